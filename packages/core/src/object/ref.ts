@@ -1,0 +1,40 @@
+import type { KubeObject } from "./KubeObject.ts"
+
+export interface KindRef {
+  readonly apiVersion: string
+  readonly kind: string
+}
+
+export interface ObjectRef extends KindRef {
+  readonly namespace?: string | undefined
+  readonly name: string
+}
+
+export const groupOf = (apiVersion: string): string =>
+  apiVersion.slice(0, Math.max(apiVersion.indexOf("/"), 0))
+
+export const versionOf = (apiVersion: string): string =>
+  apiVersion.slice(apiVersion.indexOf("/") + 1)
+
+/** `Deployment.apps`, or `ConfigMap` for the core group. */
+export function groupKindOf({ apiVersion, kind }: KindRef): string {
+  const group = groupOf(apiVersion)
+  return group === "" ? kind : `${kind}.${group}`
+}
+
+export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
+  const { namespace, name } = metadata
+  return namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name }
+}
+
+/** Identity leaves the version out: one object is served under all versions of its kind. */
+export const identityOf = (ref: ObjectRef): string =>
+  `${groupKindOf(ref)}/${ref.namespace ?? ""}/${ref.name}`
+
+/** How messages name an object (`ConfigMap shop/a`) or a kind (`Widget (example.com/v1)`). */
+export function describeRef(ref: KindRef | ObjectRef): string {
+  if (!("name" in ref)) return `${ref.kind} (${ref.apiVersion})`
+  return `${ref.kind} ${ref.namespace ? `${ref.namespace}/` : ""}${ref.name}`
+}
+
+export const isSecret = (ref: KindRef): boolean => ref.kind === "Secret" && ref.apiVersion === "v1"
