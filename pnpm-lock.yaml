@@ -23,6 +23,9 @@ importers:
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
+      pure-rand:
+        specifier: ^8.4.2
+        version: 8.4.2
     devDependencies:
       '@types/js-yaml':
         specifier: 4.0.9
