@@ -1,0 +1,6 @@
+export { readManifests } from "./files/readManifests.ts"
+export type { ReadOptions } from "./files/readManifests.ts"
+export { ManifestError } from "./ManifestError.ts"
+export type { Source } from "./ManifestError.ts"
+export { parseManifests } from "./objects/Manifests.ts"
+export type { Manifests } from "./objects/Manifests.ts"
