@@ -1,0 +1,117 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { ClusterService, Resolution, ServedKind } from "../../cluster/Cluster.ts"
+import type { Transport } from "../../cluster/Transport.ts"
+import { DiscoveryUnavailable } from "../../errors/cluster.ts"
+import { groupOf, type KindRef } from "../../object/ref.ts"
+import { rootPath } from "../paths.ts"
+import { DiscoveryReader, type Outage } from "./DiscoveryReader.ts"
+import type { RootDocument } from "./documents.ts"
+
+/** Longer than a starting server has been seen to leave installed kinds out of discovery. */
+const CONFIRMATION_PAUSE_MS = 3000
+/** No API server restarts this fast. */
+const READINESS_LASTS_MS = 500
+const FRESH = { fresh: true }
+
+export interface Discovery {
+  readonly resolve: ClusterService["resolve"]
+  readonly cached: (kind: KindRef) => ServedKind | undefined
+  readonly forget: (kind: KindRef) => void
+}
+
+const servedAs = (served: ServedKind): Resolution => ({ _tag: "Served", served })
+
+const findIn = (root: RootDocument, { apiVersion, kind }: KindRef): ServedKind | undefined =>
+  root.versions.find((entry) => entry.apiVersion === apiVersion)?.kinds?.get(kind)
+
+/** The cheapest way to find a served kind. Finding nothing proves nothing. */
+const glance = Effect.fnUntraced(function* (
+  reader: DiscoveryReader,
+  kind: KindRef,
+  options: { readonly fresh: boolean },
+): Effect.fn.Return<ServedKind | undefined, Outage> {
+  if (!reader.isLegacy()) {
+    const root = yield* reader.roots.read(rootPath(kind.apiVersion), options)
+    if (root.aggregated) return findIn(root, kind)
+  }
+  return (yield* reader.versions.read(kind.apiVersion, options)).get(kind.kind)
+})
+
+/** What the documents say now, of all versions of the kind's group. */
+const survey = Effect.fnUntraced(function* (
+  reader: DiscoveryReader,
+  kind: KindRef,
+): Effect.fn.Return<Resolution, Outage> {
+  const root = yield* reader.roots.read(rootPath(kind.apiVersion), FRESH)
+  // The version's own document can be ahead of the root.
+  const served =
+    findIn(root, kind) ?? (yield* reader.versions.read(kind.apiVersion, FRESH)).get(kind.kind)
+  if (served) return servedAs(served)
+
+  const others: Array<ServedKind> = []
+  for (const { apiVersion, kinds, stale } of root.versions) {
+    if (groupOf(apiVersion) !== groupOf(kind.apiVersion)) continue
+    if (stale) return yield* Effect.fail(`the API server cannot reach what serves ${apiVersion}`)
+    if (apiVersion === kind.apiVersion) continue
+    const other = (kinds ?? (yield* reader.versions.read(apiVersion, FRESH))).get(kind.kind)
+    if (other) others.push(other)
+  }
+  const [best, ...rest] = others
+  return best ? { _tag: "OtherVersions", served: [best, ...rest] } : { _tag: "NotInstalled" }
+})
+
+/**
+ * A starting server answers discovery with 200 and leaves installed kinds out. So only a server
+ * that was ready beforehand is believed when it does not list a kind.
+ */
+const investigate = Effect.fnUntraced(function* (
+  reader: DiscoveryReader,
+  kind: KindRef,
+  { isConfirmation }: { readonly isConfirmation: boolean },
+): Effect.fn.Return<Resolution, Outage> {
+  const askedAt = yield* Clock.currentTimeMillis
+  const readiness = yield* Effect.result(reader.readiness())
+  if (readiness._tag === "Failure") {
+    const served = yield* glance(reader, kind, FRESH)
+    return served ? servedAs(served) : yield* Effect.fail(readiness.failure)
+  }
+  const resolution = yield* survey(reader, kind)
+  if (resolution._tag === "Served") return resolution
+  if (readiness.success === "hidden") {
+    if (isConfirmation) return resolution
+    yield* Effect.sleep(CONFIRMATION_PAUSE_MS)
+    return yield* investigate(reader, kind, { isConfirmation: true })
+  }
+  if ((yield* Clock.currentTimeMillis) - askedAt > READINESS_LASTS_MS) yield* reader.readiness()
+  return resolution
+})
+
+export function makeDiscovery(transport: Transport): Discovery {
+  const reader = new DiscoveryReader(transport)
+  // Only saves the glance that would miss again. The answer is always looked up anew.
+  const missedLastTime = new Set<string>()
+
+  const lookUp = Effect.fnUntraced(function* (kind: KindRef, fresh: boolean) {
+    const key = `${kind.apiVersion} ${kind.kind}`
+    const served = missedLastTime.has(key) ? undefined : yield* glance(reader, kind, { fresh })
+    if (served) return servedAs(served)
+    const resolution = yield* investigate(reader, kind, { isConfirmation: false })
+    if (resolution._tag === "Served") missedLastTime.delete(key)
+    else missedLastTime.add(key)
+    return resolution
+  })
+
+  return {
+    cached: (kind) => reader.cached(kind),
+    forget: (kind) => reader.forget(kind),
+    resolve: ({ apiVersion, kind }, { fresh = false } = {}) =>
+      Effect.suspend(() => {
+        const subject = { apiVersion, kind }
+        const cached = fresh ? undefined : reader.cached(subject)
+        if (cached) return Effect.succeed(servedAs(cached))
+        const unavailable = (detail: Outage) => new DiscoveryUnavailable({ subject, detail })
+        return Effect.mapError(lookUp(subject, fresh), unavailable)
+      }),
+  }
+}
