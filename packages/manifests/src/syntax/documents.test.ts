@@ -153,7 +153,16 @@ describe("properties", () => {
   })
 
   it("answers any text with documents or its own error", () => {
-    const parts = [...'{}[]":,\\#&*!|>?%\t\n 1a-', "---", "<<: ", "&a ", "*a", "!!int ", ": ", "- "]
+    const parts = [
+      ...'{}[]":,\\#&*!|>?%\t\n 1a-'.split(""),
+      "---",
+      "<<: ",
+      "&a ",
+      "*a",
+      "!!int ",
+      ": ",
+      "- ",
+    ]
     const property = fc.property(fc.string({ unit: fc.constantFrom(...parts) }), (input) => {
       try {
         parseDocuments(input)

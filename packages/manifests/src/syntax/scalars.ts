@@ -24,7 +24,7 @@ export const survivesJson = (integer: bigint): boolean => String(Number(integer)
 
 function integerOf(text: string): bigint | undefined {
   if (!STARTS_A_NUMBER.test(text) || text.length > MAX_DIGITS) return undefined
-  const plain = text.replaceAll("_", "")
+  const plain = text.replaceAll("_", "").replace(/^0b(?<sign>[-+])/, "$<sign>0b")
   if (!INTEGER.test(plain)) return undefined
   const digits = plain.replace(/^[-+]/, "")
   const magnitude = BigInt(/^0[0-7]+$/.test(digits) ? `0o${digits}` : digits)
@@ -41,7 +41,8 @@ function constructInteger(text: string): number {
 
 function isFloat(text: string): boolean {
   if (!STARTS_A_NUMBER.test(text)) return false
-  const plain = text.replaceAll("_", "")
+  // After a leading dot, kubectl takes an underscore only between digits.
+  const plain = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "")
   return NOT_FINITE.test(text) || (FLOAT.test(plain) && Number.isFinite(Number(plain)))
 }
 
