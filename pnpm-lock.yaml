@@ -38,6 +38,9 @@ importers:
       re2js:
         specifier: ^2.10.0
         version: 2.10.0
+      socks:
+        specifier: ^2.8.11
+        version: 2.8.11
     devDependencies:
       '@types/js-yaml':
         specifier: 4.0.9
@@ -51,6 +54,9 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
+      node-forge:
+        specifier: 1.4.5
+        version: 1.4.5
       oxfmt:
         specifier: 0.83.0
         version: 0.83.0
@@ -72,6 +78,9 @@ importers:
       vitest:
         specifier: 5.1.2
         version: 5.1.2(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16))
+      ws:
+        specifier: 8.23.4
+        version: 8.23.4
 
   packages/cli: {}
 
@@ -1176,6 +1185,10 @@ packages:
       encoding:
         optional: true
 
+  node-forge@1.4.5:
+    resolution: {integrity: sha512-z5BfO63F15VDXH2JaidFCClCyILPNIKoy1IewBTLXecAmQGNsSGbepQR+jOpam3QXvs94vj1VP6j6i4QtOojmA==}
+    engines: {node: '>= 6.13.0'}
+
   oauth4webapi@3.8.9:
     resolution: {integrity: sha512-gyn4jpaxyYFm1epl3mwqc1sFShLjT9eq/63JW+Nvk286Lz6FC72pVv/SyhJHxo+sQiHEcjIHs4TtFKX/+Md07A==}
 
@@ -2144,6 +2157,8 @@ snapshots:
   node-fetch@2.7.0:
     dependencies:
       whatwg-url: 5.0.0
+
+  node-forge@1.4.5: {}
 
   oauth4webapi@3.8.9: {}
 
