@@ -1,0 +1,92 @@
+import { jsonEquals, TransportFailure } from "#core"
+import type { ClusterConfig } from "../config/ClusterConfig.ts"
+import { CredentialCache, type Credentials, type Headers } from "../credentials/Credentials.ts"
+import { Dialer } from "./Dialer.ts"
+import type { Exchange, HttpRequest, HttpResponse } from "./Exchange.ts"
+import { Pool } from "./Pool.ts"
+
+/** Watches have connections of their own, so that however many are open, a write gets through. */
+export type Lane = "requests" | "watches"
+
+export interface ClientOptions {
+  readonly userAgent: string
+  readonly timeoutMs: number
+}
+
+export interface AuthorizedResponse extends HttpResponse {
+  readonly credentials: Credentials
+}
+
+/** Sends HTTP requests to an API server as the configured user. */
+export class ApiClient {
+  readonly config: ClusterConfig
+  readonly options: ClientOptions
+  readonly credentials: CredentialCache
+  readonly dialer: Dialer
+  /** The server URL's own path. */
+  readonly basePath: string
+  #pools: ({ tls: Credentials["tls"] } & Readonly<Record<Lane, Pool>>) | undefined
+
+  constructor(config: ClusterConfig, options: ClientOptions) {
+    this.config = config
+    this.options = options
+    this.credentials = new CredentialCache(config.credentials)
+    this.dialer = new Dialer(config, options.timeoutMs)
+    this.basePath = config.server.pathname.replace(/\/+$/, "")
+  }
+
+  /** After a 401 the credentials are refreshed, and if they changed the request is sent again. */
+  async send(lane: Lane, request: HttpRequest, exchange: Exchange): Promise<AuthorizedResponse> {
+    const response = await this.#sendAs(await this.credentials.get(), lane, request, exchange)
+    if (response.status !== 401) return response
+    const next = await this.credentials.replace(response.credentials)
+    if (!next) return response
+    response.body.resume()
+    return this.#sendAs(next, lane, request, exchange)
+  }
+
+  headersFor(credentials: Credentials): Headers {
+    return { "user-agent": this.options.userAgent, ...credentials.headers }
+  }
+
+  failureFrom(error: unknown): TransportFailure {
+    if (error instanceof TransportFailure) return error
+    // A refusal by each of several addresses has a code, and no message.
+    const { message, code } = error as NodeJS.ErrnoException
+    const detail = `no answer from ${this.config.server.origin}: ${message || code}`
+    return new TransportFailure({ reason: "network", message: detail })
+  }
+
+  close(): void {
+    this.credentials.close()
+    this.dialer.close()
+  }
+
+  async #sendAs(
+    credentials: Credentials,
+    lane: Lane,
+    { method, path, headers, body }: HttpRequest,
+    exchange: Exchange,
+  ): Promise<AuthorizedResponse> {
+    const request = {
+      method,
+      path: this.basePath + path,
+      headers: Object.assign(this.headersFor(credentials), headers),
+      body,
+    }
+    const response = await this.#poolFor(credentials, lane).send(request, exchange)
+    return Object.assign(response, { credentials })
+  }
+
+  /** A connection keeps the certificate it was opened with, so a new one needs new connections. */
+  #poolFor({ tls }: Credentials, lane: Lane): Pool {
+    if (!this.#pools || !jsonEquals(this.#pools.tls, tls)) {
+      this.#pools?.requests.retire()
+      this.#pools?.watches.retire()
+      const open = () => new Pool(this.config.server, this.dialer, tls, this.options.timeoutMs)
+      this.#pools = { tls, requests: open(), watches: open() }
+    }
+    this.#pools.tls = tls
+    return this.#pools[lane]
+  }
+}
