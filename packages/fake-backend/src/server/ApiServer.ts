@@ -1,8 +1,8 @@
 import type { KubeObject } from "kubeplan"
 import type { ApiRequest, ApiResponse, RawWatchEvent } from "#core"
+import type { Catalogue } from "./catalogue/Catalogue.ts"
 
-/** The built-in kinds and schemas of one Kubernetes release, as JSON. */
-export type Catalogue = Readonly<Record<string, unknown>>
+export type { Catalogue }
 
 export interface ApiServerOptions {
   /** Milliseconds since the epoch. */

@@ -1,0 +1,99 @@
+// The scale subresource: a small view of an object, with owners of its own for the one field.
+import { cloneJson, numberAt } from "#core"
+import { difference, type Fields, intersection, setOfPaths } from "../ownership/FieldSet.ts"
+import { entriesOf, isSameWriter, type Owners, ownersOf } from "../ownership/Managers.ts"
+import { ensure, int, metaOf, put, specOf, text, type Tree, withMeta } from "../tree.ts"
+import { Problems } from "../validation/Problems.ts"
+import { ApiError, invalid, notModelled } from "./ApiError.ts"
+import { builtInResource } from "./builtInResource.ts"
+import type { Call, ScalePaths } from "./Call.ts"
+import type { Edit } from "./edits.ts"
+
+const API_VERSION = "autoscaling/v1"
+const REPLICAS = setOfPaths("spec.replicas")
+const SCALE = {
+  name: "scales",
+  singularName: "",
+  namespaced: true,
+  kind: "Scale",
+  verbs: [],
+  type: "autoscaling.v1.Scale",
+}
+const entries = new WeakMap<object, typeof SCALE>()
+
+/** The same call, with Scale as the type of its body. */
+export function scaleCall(call: Call): Call {
+  const { catalogue } = call.server
+  const entry = entries.get(catalogue) ?? { ...SCALE }
+  entries.set(catalogue, entry)
+  const { group, plural, namespaced } = call.resource
+  const scale = builtInResource(catalogue, API_VERSION, entry)
+  return { ...call, resource: { ...scale, group, plural, namespaced, knowsVersion: () => true } }
+}
+
+function pathsOf({ resource }: Call): ScalePaths {
+  if (!resource.rules.scale) throw notModelled(`the scale of a ${resource.kind}`)
+  return resource.rules.scale
+}
+
+export function scaleOf(call: Call, object: Tree): Tree {
+  const { wanted, actual, selector } = pathsOf(call)
+  const { name, namespace, uid, resourceVersion, creationTimestamp } = metaOf(object)
+  const replicas = numberAt(object, ...wanted)
+  if (replicas === undefined && call.request.method === "GET") {
+    const message = `Internal error occurred: the spec replicas field ".${wanted.join(".")}" does not exist`
+    throw new ApiError(500, "InternalError", message)
+  }
+  return scaleCall(call).resource.decode({
+    kind: "Scale",
+    apiVersion: API_VERSION,
+    metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
+    spec: { replicas },
+    status: { replicas: numberAt(object, ...actual), selector: selector(object) },
+  })
+}
+
+/** Turns an edit of the Scale into an edit of its parent. */
+export function throughScale(call: Call, edit: Edit): Edit {
+  const { wanted } = pathsOf(call)
+  const path = setOfPaths(wanted.join("."))
+  return (live) => {
+    if (!live) return edit(undefined)
+    const owners = ownersOf(live)
+    const viewed = owners
+      .filter((owner) => intersection(owner.fields, path))
+      .map((owner) => ({
+        ...owner,
+        fields: REPLICAS,
+        ...(owner.operation === "Apply" && { apiVersion: API_VERSION }),
+      }))
+    const scale = edit(withMeta(scaleOf(call, live), { managedFields: entriesOf(viewed) }))
+    const replicas = int(specOf(scale), "replicas")
+    const problems = new Problems()
+    problems.nonNegative("spec.replicas", replicas)
+    if (problems.all.length > 0 && !call.resource.custom) {
+      throw invalid({ group: "autoscaling", kind: "Scale" }, call.name, problems.all)
+    }
+    const object = cloneJson(live)
+    wanted.slice(0, -1).reduce(ensure, object)[wanted.at(-1) ?? ""] = replicas
+    const version = text(metaOf(scale), "resourceVersion")
+    if (version || !call.resource.custom) metaOf(object)["resourceVersion"] = version
+    const after = parentOwners(call, owners, ownersOf(scale), path)
+    put(metaOf(object), "managedFields", entriesOf(after))
+    return object
+  }
+}
+
+function parentOwners(call: Call, before: Owners, ofScale: Owners, path: Fields): Owners {
+  const { apiVersion } = call.resource
+  const holders = ofScale
+    .filter((owner) => intersection(owner.fields, REPLICAS))
+    .map((owner) => (owner.apiVersion === API_VERSION ? { ...owner, apiVersion } : owner))
+  const kept = before.map((owner) =>
+    holders.some((holder) => isSameWriter(holder, owner) && holder.subresource !== "scale")
+      ? owner
+      : { ...owner, fields: difference(owner.fields, path) },
+  )
+  const added = holders.filter((holder) => holder.subresource === "scale")
+  return [...kept, ...added.map((owner) => ({ ...owner, fields: path }))]
+}

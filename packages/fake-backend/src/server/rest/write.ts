@@ -1,0 +1,170 @@
+// The steps between a decoded object and the store, which all verbs that write share.
+import { cloneJson, jsonEquals, utf8Bytes } from "#core"
+import { int, items, metaOf, put, text, texts, type Tree, withMeta } from "../tree.ts"
+import {
+  validateFinalizerDomains,
+  validateMetadata,
+  validateMetadataUpdate,
+  validateName,
+} from "../validation/metadata.ts"
+import { dnsSubdomain } from "../validation/names.ts"
+import { Problems } from "../validation/Problems.ts"
+import { admitToNamespace, dropDuplicateOwners, warnOfFinalizers } from "./admission.ts"
+import { alreadyExists, conflict, forbidden, invalid, unclassified } from "./ApiError.ts"
+import type { Call } from "./Call.ts"
+import { generateName, generateUid } from "./identifiers.ts"
+import { isDryRun } from "./options.ts"
+
+const ETCD_REQUEST_BYTES = 1_572_864
+const SERVER_OWNED = ["deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"]
+
+export function isLargerThan(value: unknown, bytes: number): boolean {
+  const json = JSON.stringify(value) ?? ""
+  return json.length * 3 > bytes && utf8Bytes(json).length > bytes
+}
+
+export function readLive({ server, resource, namespace, name }: Call): Tree | undefined {
+  const stored = server.store.get(resource.groupKind, namespace, name)
+  return stored && resource.fromStorage(stored)
+}
+
+function validate(call: Call, object: Tree, old: Tree | undefined): void {
+  const { resource, subresource } = call
+  const { rules } = resource
+  const metadata = metaOf(object)
+  const problems = new Problems()
+  if (old) validateMetadataUpdate(problems, metadata, metaOf(old))
+  else validateName(problems, metadata, rules.name ?? dnsSubdomain)
+  validateMetadata(problems, metadata)
+  if (rules.needsFinalizerDomains && !subresource) validateFinalizerDomains(problems, metadata)
+  const check = subresource === "status" ? rules.validateStatus : rules.validate
+  check?.(problems, object, old, call)
+  if (problems.all.length > 0) throw invalid(resource, text(metadata, "name"), problems.all)
+  if (resource.custom && !subresource) warnOfFinalizers(call, object, old)
+  rules.approve?.(object, old, call)
+}
+
+/** Stores the object, unless this is a dry run or nothing would change. */
+function commit(call: Call, object: Tree, existing: Tree | undefined): Tree {
+  const { server, resource } = call
+  const next = resource.toStorage(object)
+  if (isDryRun(call)) return resource.fromStorage(next)
+  if (existing && jsonEquals(next, existing)) return resource.fromStorage(existing)
+  if (isLargerThan(next, ETCD_REQUEST_BYTES)) throw unclassified("etcdserver: request is too large")
+  return resource.fromStorage(server.store.put(resource.groupKind, next))
+}
+
+export function createObject(call: Call, object: Tree): Tree {
+  const { server, resource, namespace } = call
+  const { rules, groupKind } = resource
+  const metadata = metaOf(object)
+  const isTaken = (name: string): Tree | undefined => server.store.get(groupKind, namespace, name)
+  const prefix = text(metadata, "generateName")
+  if (!resource.verbs.includes("create")) {
+    const why = "create not allowed while custom resource definition is terminating"
+    throw forbidden(resource, text(metadata, "name"), why)
+  }
+  admitToNamespace(call, text(metadata, "name") || prefix, true)
+  rules.admit?.(object, undefined, call)
+  dropDuplicateOwners(call, object)
+  for (const key of SERVER_OWNED) put(metadata, key, undefined)
+  metadata["uid"] = generateUid(server.random)
+  metadata["creationTimestamp"] = server.timestamp()
+  if (prefix && !metadata["name"]) metadata["name"] = generateName(prefix, server.random, isTaken)
+  if (resource.subresources.has("status") && !rules.keepsStatusOnCreate) {
+    put(object, "status", cloneJson(resource.empty["status"]))
+  }
+  if (rules.isNewGeneration) metadata["generation"] = 1
+  rules.prepare?.(object, undefined, call)
+  validate(call, object, undefined)
+
+  // Only a POST, which has no name in its URL, is refused for carrying a version.
+  if (!call.name && !isDryRun(call) && Number(metadata["resourceVersion"]) > 0) {
+    throw unclassified("resourceVersion should not be set on objects to be created")
+  }
+  const name = text(metadata, "name")
+  const existing = isTaken(name)
+  if (existing) {
+    const isEnding = metaOf(existing)["deletionTimestamp"] !== undefined
+    throw alreadyExists(resource, name, isEnding ? "object is being deleted: " : "")
+  }
+  return commit(call, object, undefined)
+}
+
+/** A write that changes nothing but the times in `managedFields` keeps the old times. */
+function keepTimesIfUnchanged(object: Tree, old: Tree): void {
+  const [entries, oldEntries] = [object, old].map((o) => items(metaOf(o), "managedFields"))
+  if (!entries || entries.length !== oldEntries?.length) return
+  if (entries.every((entry, index) => entry["time"] === oldEntries[index]?.["time"])) return
+  const managedFields = entries.map((entry, index) => {
+    const copy = { ...entry }
+    put(copy, "time", oldEntries[index]?.["time"])
+    return copy
+  })
+  if (jsonEquals(withMeta(object, { managedFields }), old)) {
+    metaOf(object)["managedFields"] = managedFields
+  }
+}
+
+function checkVersion({ resource, name }: Call, metadata: Tree, old: Tree): void {
+  const given = text(metadata, "resourceVersion")
+  if (!/^\d*$/.test(given)) {
+    throw unclassified(`strconv.ParseUint: parsing ${JSON.stringify(given)}: invalid syntax`)
+  }
+  if (Number(given) === 0 && resource.rules.needsVersionOnUpdate) {
+    const problems = new Problems()
+    problems.invalid("metadata.resourceVersion", 0, "must be specified for an update")
+    throw invalid({ group: resource.group, kind: resource.plural }, name, problems.all)
+  }
+  if (Number(given) !== 0 && Number(given) !== Number(old["resourceVersion"])) {
+    const why =
+      "the object has been modified; please apply your changes to the latest version and try again"
+    throw conflict(resource, name, why)
+  }
+  metadata["resourceVersion"] = old["resourceVersion"]
+}
+
+function prepareUpdate(call: Call, object: Tree, old: Tree): void {
+  const { rules, subresources } = call.resource
+  const oldMetadata = metaOf(old)
+  put(metaOf(object), "generation", oldMetadata["generation"])
+  if (call.subresource === "status") {
+    put(object, "spec", old["spec"])
+    rules.prepareStatus?.(object, old)
+  } else {
+    if (subresources.has("status")) put(object, "status", old["status"])
+    rules.prepare?.(object, old, call)
+    if (rules.isNewGeneration?.(object, old)) {
+      metaOf(object)["generation"] = int(oldMetadata, "generation") + 1
+    }
+  }
+  const metadata = metaOf(object)
+  metadata["uid"] ||= oldMetadata["uid"]
+  metadata["creationTimestamp"] = oldMetadata["creationTimestamp"]
+  put(metadata, "selfLink", undefined)
+  if (oldMetadata["deletionTimestamp"]) {
+    metadata["deletionTimestamp"] = oldMetadata["deletionTimestamp"]
+  }
+  const grace = "deletionGracePeriodSeconds"
+  put(metadata, grace, metadata[grace] ?? oldMetadata[grace])
+}
+
+export function updateObject(call: Call, object: Tree, old: Tree): Tree {
+  const { server, resource, namespace, name, subresource } = call
+  keepTimesIfUnchanged(object, old)
+  admitToNamespace(call, name, false)
+  if (!subresource) resource.rules.admit?.(object, old, call)
+  dropDuplicateOwners(call, object)
+  checkVersion(call, metaOf(object), metaOf(old))
+  prepareUpdate(call, object, old)
+  validate(call, object, old)
+  const isReleased =
+    metaOf(old)["deletionTimestamp"] !== undefined &&
+    int(metaOf(old), "deletionGracePeriodSeconds") === 0 &&
+    texts(metaOf(object), "finalizers").length === 0 &&
+    !resource.rules.isHeld?.(object)
+  if (!isReleased)
+    return commit(call, object, server.store.get(resource.groupKind, namespace, name))
+  if (!isDryRun(call)) server.store.remove(resource.groupKind, namespace, name)
+  return object
+}

@@ -1,0 +1,60 @@
+const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$/
+const DECIMAL = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]
+const BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]
+const UNIT = 10n ** 9n
+const LARGEST_BINARY = (2n ** 63n - 1n) * UNIT
+
+export interface Quantity {
+  readonly nanos: bigint
+  readonly notation: "decimal" | "binary" | "exponent"
+}
+
+const divideUp = (value: bigint, by: bigint): bigint => (value + by - 1n) / by
+
+export function parseQuantity(text: string): Quantity | undefined {
+  const match = text === "" ? null : SYNTAX.exec(text)
+  if (!match) return undefined
+  const [, sign, whole = "", fraction = "", suffix = ""] = match
+  const binary = suffix.endsWith("i")
+  const decimal = DECIMAL.indexOf(suffix)
+  const power = (binary ? 0 : decimal >= 0 ? decimal * 3 - 9 : Number(suffix.slice(1))) + 9
+  const shift = power - fraction.length
+  let nanos = BigInt(`0${whole}${fraction}`) * 1024n ** BigInt(binary ? BINARY.indexOf(suffix) : 0)
+  nanos = shift >= 0 ? nanos * 10n ** BigInt(shift) : divideUp(nanos, 10n ** BigInt(-shift))
+  if (binary && nanos > LARGEST_BINARY) nanos = LARGEST_BINARY
+  const notation = binary ? "binary" : decimal >= 0 ? "decimal" : "exponent"
+  return { nanos: sign === "-" ? -nanos : nanos, notation }
+}
+
+function format({ nanos, notation }: Quantity): string {
+  if (nanos === 0n) return "0"
+  if (nanos < 0n) return `-${format({ nanos: -nanos, notation })}`
+  const binary = notation === "binary" && nanos >= 1024n * UNIT && nanos % UNIT === 0n
+  const base = binary ? 1024n : 1000n
+  let amount = binary ? nanos / UNIT : nanos
+  let steps = 0
+  for (; amount % base === 0n; steps++) amount /= base
+  if (notation === "exponent") return steps === 3 ? `${amount}` : `${amount}e${steps * 3 - 9}`
+  return `${amount}${(binary ? BINARY : DECIMAL)[steps] ?? ""}`
+}
+
+const SHORT_WHOLE = /^(?:[1-9]\d?\d?(?:[mkMGT]|[KMGT]i)?|0)$/
+
+/** The form that the server writes, or `undefined` when the text is no quantity. */
+export function canonicalQuantity(text: string): string | undefined {
+  if (SHORT_WHOLE.test(text)) return text
+  const quantity = parseQuantity(text.trim())
+  return quantity && format(quantity)
+}
+
+/** Resource lists hold nothing finer than thousandths. */
+export function roundUpToMilli(text: string): string {
+  const quantity = SHORT_WHOLE.test(text) ? undefined : parseQuantity(text)
+  if (!quantity) return text
+  const sign = quantity.nanos < 0n ? -1n : 1n
+  const nanos = sign * divideUp(sign * quantity.nanos, 1_000_000n) * 1_000_000n
+  return format({ ...quantity, nanos })
+}
+
+export const nanosOf = (value: unknown): bigint =>
+  (typeof value === "string" && parseQuantity(value)?.nanos) || 0n

@@ -1,0 +1,66 @@
+// Access to JSON that has been checked against its schema, with Go's zero values for what is absent.
+
+/** An object that the request in hand may change. Stored objects are never changed. */
+export type Tree = Record<string, unknown>
+
+const NO_TREE: Tree = Object.freeze({})
+const NO_ITEMS: ReadonlyArray<never> = Object.freeze([])
+
+export const isTree = (value: unknown): value is Tree =>
+  typeof value === "object" && value !== null && !Array.isArray(value)
+
+export const own = (tree: Tree, key: string): unknown =>
+  Object.hasOwn(tree, key) ? tree[key] : undefined
+
+export function optional(tree: Tree | undefined, key: string): Tree | undefined {
+  const value = tree?.[key]
+  return isTree(value) ? value : undefined
+}
+
+/** For reading: the stand-in for an absent child is frozen. */
+export const child = (tree: Tree | undefined, key: string): Tree => optional(tree, key) ?? NO_TREE
+
+/** For writing: an absent child is added. */
+export const ensure = (tree: Tree, key: string): Tree => optional(tree, key) ?? (tree[key] = {})
+
+export function items<A = Tree>(tree: Tree | undefined, key: string): ReadonlyArray<A> {
+  const value = tree?.[key]
+  return Array.isArray(value) ? value : NO_ITEMS
+}
+
+export const texts = (tree: Tree | undefined, key: string): ReadonlyArray<string> =>
+  items<string>(tree, key)
+
+export function text(tree: Tree | undefined, key: string): string {
+  const value = tree?.[key]
+  return typeof value === "string" ? value : ""
+}
+
+export function int(tree: Tree | undefined, key: string): number {
+  const value = tree?.[key]
+  return typeof value === "number" ? value : 0
+}
+
+export const metaOf = (object: Tree): Tree => child(object, "metadata")
+export const specOf = (object: Tree): Tree => child(object, "spec")
+
+/** Sets a key, or removes it when there is no value. */
+export function put(tree: Tree, key: string, value: unknown): void {
+  if (value !== undefined) tree[key] = value
+  else if (tree[key] !== undefined) delete tree[key]
+}
+
+export const putList = (tree: Tree, key: string, list: ReadonlyArray<unknown>): void =>
+  put(tree, key, list.length > 0 ? list : undefined)
+
+export function isEmpty(tree: object): boolean {
+  for (const _ in tree) return false
+  return true
+}
+
+/** A copy with other metadata, which shares everything else. */
+export function withMeta(object: Tree, changes: Tree): Tree {
+  const metadata = { ...metaOf(object) }
+  for (const key in changes) put(metadata, key, changes[key])
+  return { ...object, metadata }
+}
