@@ -12,6 +12,16 @@ const alias = Object.entries<[string]>(compilerOptions.paths).map(([name, [path]
   replacement: fileURLToPath(new URL(path, import.meta.url)),
 }))
 
+// Vitest's reporter needs this to print a failure, and Node 20 lacks it.
+Map.groupBy ??= (items, keyOf) => {
+  const groups = new Map()
+  for (const [index, item] of [...items].entries()) {
+    const key = keyOf(item, index)
+    groups.set(key, [...(groups.get(key) ?? []), item])
+  }
+  return groups
+}
+
 export default defineConfig({
   resolve: { alias },
   test: {

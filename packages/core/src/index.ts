@@ -17,3 +17,41 @@ export type { ExecRequest, ExecResult } from "./cluster/PodExec.ts"
 export * from "./errors/cluster.ts"
 export type { KubeObject, Manifest, ObjectMeta } from "./object/KubeObject.ts"
 export type { KindRef, ObjectRef } from "./object/ref.ts"
+export * as Plan from "./plan/Plan.ts"
+export * as Task from "./task/Task.ts"
+export * as Status from "./status/Status.ts"
+export * as Findings from "./install/Findings.ts"
+export * from "./errors/engine.ts"
+export { isTransient, type KubeplanError } from "./errors/classify.ts"
+export { watchCacheLayer } from "./live/WatchCache.ts"
+export { formatDiff } from "./diff/text.ts"
+export type { FieldChange } from "./diff/fields.ts"
+export type { ObjectDiff, PlanDiff } from "./diff/Preview.ts"
+export type { DiffOptions, PlanEvent, ReconcileOptions, RunOptions } from "./engine/options.ts"
+export type { Pass } from "./engine/reconcile.ts"
+export type { RunResult } from "./engine/run.ts"
+export type {
+  Readiness,
+  ReadinessCheck,
+  ReadinessChecks,
+  ReadinessRule,
+} from "./readiness/Readiness.ts"
+export type { Timeout } from "./runtime/duration.ts"
+export type { SetOptions } from "./set/identity.ts"
+export type { MemberReport, SetReport } from "./set/inspect.ts"
+export type { Condition } from "./status/conditions.ts"
+export type { StatusNode } from "./status/fold.ts"
+export type { PlanStatus, TaskState, TaskStatus } from "./status/model.ts"
+export type { Action, Change } from "./task/Change.ts"
+export type { TaskContext } from "./task/model.ts"
+export type {
+  ApplyOptions,
+  CustomOptions,
+  DeleteTaskOptions,
+  PruneOptions,
+  TaskOptions,
+  TeardownOptions,
+  ToggleOptions,
+  WaitOptions,
+} from "./task/options.ts"
+export type { Outcome } from "./task/Outcome.ts"

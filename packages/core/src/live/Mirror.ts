@@ -1,0 +1,57 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import type { ClusterService, ListQuery, WatchEvent } from "../cluster/Cluster.ts"
+import type { ClusterError } from "../errors/cluster.ts"
+import type { KubeObject } from "../object/KubeObject.ts"
+import { identityOf, refOf } from "../object/ref.ts"
+
+const versionOf = (object: KubeObject): number => Number(object.metadata.resourceVersion)
+
+/** A collection kept current by a watch. It answers only while that watch is connected. */
+export class Mirror {
+  readonly #objects = new Map<string, KubeObject>()
+  readonly #settled = Deferred.makeUnsafe<void>()
+  #isLive = false
+  #newestVersion = 0
+  /** Why the watch ended, once it has. */
+  failure: ClusterError | undefined
+
+  /** Succeeds once the first list is in, or has failed. */
+  readonly settled: Effect.Effect<void> = Deferred.await(this.#settled)
+
+  run(cluster: ClusterService, query: ListQuery): Effect.Effect<void> {
+    return cluster.watch(query).pipe(
+      Stream.runForEach((event) => Effect.sync(() => this.#take(event))),
+      Effect.catch((error) => Effect.sync(() => void (this.failure = error))),
+      Effect.ensuring(Effect.sync(() => this.#take({ type: "Interrupted" }))),
+    )
+  }
+
+  get(identity: string): KubeObject | undefined {
+    return this.#isLive ? this.#objects.get(identity) : undefined
+  }
+
+  /** Takes in our own write early. One that the watch has passed may already be deleted again. */
+  offer(identity: string, object: KubeObject): void {
+    if (versionOf(object) > this.#newestVersion) this.#objects.set(identity, object)
+  }
+
+  #take(event: WatchEvent): void {
+    if ("object" in event) return this.#store(event.object, event.type === "Deleted")
+    this.#isLive = event.type !== "Interrupted"
+    if (event.type === "Synced") {
+      this.#objects.clear()
+      for (const object of event.objects) this.#store(object, false)
+    }
+    Deferred.doneUnsafe(this.#settled, Effect.void)
+  }
+
+  #store(object: KubeObject, isDeleted: boolean): void {
+    const identity = identityOf(refOf(object))
+    this.#newestVersion = Math.max(this.#newestVersion, versionOf(object))
+    const held = this.#objects.get(identity)
+    if (isDeleted) this.#objects.delete(identity)
+    else if (!held || !(versionOf(held) > versionOf(object))) this.#objects.set(identity, object)
+  }
+}

@@ -1,0 +1,17 @@
+/** Labels and annotations of the ApplySet convention. */
+export const SET_ID = "applyset.kubernetes.io/id"
+export const PART_OF = "applyset.kubernetes.io/part-of"
+export const SET_TOOLING = "applyset.kubernetes.io/tooling"
+export const SET_KINDS = "applyset.kubernetes.io/contains-group-kinds"
+export const SET_NAMESPACES = "applyset.kubernetes.io/additional-namespaces"
+
+/** A keyed digest of what was last applied, on every member of a set. */
+export const APPLIED = "kubeplan.dev/applied"
+
+/** Annotations by which one object chooses its own policy. */
+export const KEEP = "kubeplan.dev/keep"
+export const CREATE_ONLY = "kubeplan.dev/create-only"
+export const IGNORE = "kubeplan.dev/ignore"
+export const RECREATE = "kubeplan.dev/recreate"
+
+export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"

@@ -1,0 +1,128 @@
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Semaphore from "effect/Semaphore"
+import { type ClusterService, DEFAULT_FIELD_MANAGER } from "../cluster/Cluster.ts"
+import type { ClusterError } from "../errors/cluster.ts"
+import { InvalidRecord } from "../errors/engine.ts"
+import { withPrecondition } from "../object/edit.ts"
+import type { KubeObject } from "../object/KubeObject.ts"
+import { Entropy } from "../runtime/references.ts"
+import type { SetIdentity } from "./identity.ts"
+import { decodeRecord, encodeRecord } from "./recordFormat.ts"
+import { SetRecord } from "./SetRecord.ts"
+
+export type RecordError = ClusterError | InvalidRecord
+export type RecordEdit = (draft: SetRecord) => void
+
+const MAX_CONFLICTS = 8
+const KEY_BYTES = 32
+
+/** Reads and writes one set's record. Every write is a compare-and-swap, so no lock is needed. */
+export class RecordStore {
+  readonly set: SetIdentity
+  readonly #cluster: ClusterService
+  readonly #inMemory: boolean
+  readonly #turn = Semaphore.makeUnsafe(1)
+  #known: SetRecord | undefined
+  #deferred: Array<RecordEdit> = []
+
+  /** With `inMemory`, edits are seen by later reads of this store and never written. */
+  constructor(cluster: ClusterService, set: SetIdentity, options: { readonly inMemory: boolean }) {
+    this.set = set
+    this.#cluster = cluster
+    this.#inMemory = options.inMemory
+  }
+
+  /** The record as last read or written. */
+  get known(): SetRecord | undefined {
+    return this.#known
+  }
+
+  /** Starts from a copy that came some cheaper way. If it is stale, the first write finds out. */
+  assume(record: SetRecord): void {
+    this.#known ??= record
+  }
+
+  /** Queues an edit for the next write. It must still be right on a record that has moved on. */
+  defer(edit: RecordEdit): void {
+    this.#deferred.push(edit)
+  }
+
+  readonly flush: Effect.Effect<unknown, RecordError> = Effect.suspend(() =>
+    this.#deferred.length > 0 ? this.edit(() => {}) : Effect.void,
+  )
+
+  /**
+   * Applies an edit, again on the newer record after each conflict, and writes only if it changed
+   * something. With `confirm`, an edit that changes nothing has also seen the stored record.
+   */
+  edit<A>(
+    edit: (draft: SetRecord) => A,
+    options: { readonly confirm?: boolean } = {},
+  ): Effect.Effect<readonly [A, SetRecord], RecordError> {
+    const attempt = Effect.gen({ self: this }, function* () {
+      const deferred = this.#deferred.slice()
+      let isFresh = this.#known === undefined
+      for (let conflicts = 0; ;) {
+        const draft = new SetRecord(this.#known ?? (yield* this.#read()))
+        for (const earlier of deferred) earlier(draft)
+        const result = edit(draft)
+        const isSettled = draft.changed || isFresh || !options.confirm || this.#inMemory
+        const written = isSettled ? yield* Effect.result(this.#write(draft)) : undefined
+        if (written && Result.isSuccess(written)) {
+          this.#deferred.splice(0, deferred.length)
+          this.#known = draft
+          return [result, draft] as const
+        }
+        this.#known = undefined
+        isFresh = true
+        if (written && (written.failure._tag !== "Conflict" || ++conflicts > MAX_CONFLICTS)) {
+          return yield* written.failure
+        }
+      }
+    })
+    return this.#turn.withPermit(attempt)
+  }
+
+  /** Fails with `Conflict` if another run has written the record since. */
+  remove({ resourceVersion }: SetRecord): Effect.Effect<unknown, RecordError> {
+    if (this.#inMemory || resourceVersion === undefined) return Effect.void
+    this.#known = undefined
+    return this.#cluster.delete(this.set.record, { resourceVersion })
+  }
+
+  decode(secret: KubeObject): Effect.Effect<SetRecord, InvalidRecord> {
+    return this.#orInvalid(decodeRecord(this.set, secret))
+  }
+
+  #read(): Effect.Effect<SetRecord, RecordError> {
+    return Effect.flatMap(this.#cluster.get(this.set.record), (secret) =>
+      secret
+        ? this.decode(secret)
+        : Effect.map(Entropy, (bytes) => new SetRecord({ key: bytes(KEY_BYTES) })),
+    )
+  }
+
+  #write(draft: SetRecord): Effect.Effect<void, RecordError> {
+    const isPointless = draft.resourceVersion === undefined && draft.members.size === 0
+    if (!draft.changed || isPointless) return Effect.void
+    return Effect.gen({ self: this }, function* () {
+      const secret = yield* this.#orInvalid(encodeRecord(this.set, draft))
+      if (this.#inMemory) return
+      const { object } = yield* this.#cluster.apply(
+        withPrecondition(secret, draft.resourceVersion),
+        {
+          fieldManager: DEFAULT_FIELD_MANAGER,
+          force: true,
+        },
+      )
+      draft.resourceVersion = object.metadata.resourceVersion
+    })
+  }
+
+  #orInvalid<A>(result: Result.Result<A, string>): Effect.Effect<A, InvalidRecord> {
+    return Result.isSuccess(result)
+      ? Effect.succeed(result.success)
+      : Effect.fail(new InvalidRecord({ subject: this.set.record, detail: result.failure }))
+  }
+}
