@@ -1,0 +1,106 @@
+import { type ApiRequest, type ApiResponse, refOf } from "#core"
+import { DEFAULT_ROLES } from "../access/defaultRoles.ts"
+import { directObjects } from "../client/directObjects.ts"
+import type { FakeObjects } from "../client/FakeObjects.ts"
+import { Kinds } from "../client/Kinds.ts"
+import { jobExpiry, podTerminator } from "../controllers/cleaners.ts"
+import { garbageCollector } from "../controllers/garbageCollector.ts"
+import { namespaceDeleter } from "../controllers/namespaceDeleter.ts"
+import { roleAggregator } from "../controllers/roleAggregator.ts"
+import { storageProtection } from "../controllers/storageProtection.ts"
+import { Workloads } from "../controllers/workloads/Workloads.ts"
+import { World } from "../controllers/World.ts"
+import { Gateway } from "../gateway/Gateway.ts"
+import type { ApiServer } from "../server/ApiServer.ts"
+import { makeApiServer } from "../server/index.ts"
+import { readSnapshot, type SnapshotContents } from "../snapshot/Snapshot.ts"
+import { seededRandom } from "../time/seeded.ts"
+import { Timeline } from "../time/Timeline.ts"
+import { Conditions } from "./Conditions.ts"
+import type { FakeClusterOptions } from "./FakeCluster.ts"
+import { ensureNamespace } from "./populate.ts"
+
+const VIRTUAL_EPOCH = Date.UTC(2026, 0, 1)
+const DEFAULT_LOG_SIZE = 10_000
+const CONTROLLERS = [
+  garbageCollector,
+  namespaceDeleter,
+  storageProtection,
+  roleAggregator,
+  jobExpiry,
+  podTerminator,
+]
+
+export interface Parts {
+  readonly seed: string
+  readonly defaultNamespace: string
+  readonly restored: SnapshotContents | undefined
+  readonly timeline: Timeline
+  readonly server: ApiServer
+  readonly world: World
+  readonly gateway: Gateway
+  readonly objects: FakeObjects
+  readonly workloads: Workloads
+  readonly conditions: Conditions
+}
+
+/** Wires a server to its controllers, its clock and its two ways in. */
+export function assemble(options: FakeClusterOptions): Parts {
+  const { defaultNamespace = "default", logSize = DEFAULT_LOG_SIZE } = options
+  const restored = options.snapshot === undefined ? undefined : readSnapshot(options.snapshot)
+  // A restored cluster must not draw the UIDs of its own objects a second time.
+  const seed = `${options.seed ?? 0}@${restored?.state.resourceVersion ?? 0}`
+  const timeline = new Timeline(
+    options.time === "real" ? "real" : (restored?.time ?? VIRTUAL_EPOCH),
+  )
+  const server = makeApiServer({
+    now: () => timeline.now(),
+    random: seededRandom(seed, "server"),
+    catalogue: restored?.catalogue,
+    state: restored?.state,
+  })
+  const kinds = new Kinds(server)
+  const world = new World(server, kinds, timeline)
+  const settle = (): void => world.settle()
+  const gateway = new Gateway({
+    server,
+    kinds,
+    timeline,
+    settle,
+    logSize,
+    random: seededRandom(seed, "faults"),
+  })
+  const conditions = new Conditions(timeline)
+  world.whenSettled(() => {
+    gateway.afterWrites()
+    conditions.check()
+  })
+
+  function handle(request: ApiRequest): ApiResponse {
+    const response = server.handle(request)
+    if (request.method !== "GET") settle()
+    return response
+  }
+  const objects = directObjects({ handle, kinds, defaultNamespace })
+
+  const workloads = new Workloads(world, options.workloads ?? "ready")
+  for (const controller of CONTROLLERS) world.observe(controller(world))
+  world.observe(workloads.observer)
+  for (const role of DEFAULT_ROLES) {
+    if (!world.byRef(refOf(role))) objects.create(role, { fieldManager: "kube-apiserver" })
+  }
+  if (defaultNamespace !== "default") ensureNamespace(objects, defaultNamespace)
+  settle()
+  return {
+    seed,
+    defaultNamespace,
+    restored,
+    timeline,
+    server,
+    world,
+    gateway,
+    objects,
+    workloads,
+    conditions,
+  }
+}

@@ -1,0 +1,1 @@
+export { type FakeServer, serveFake, type ServeOptions } from "./serveFake.ts"

@@ -1,0 +1,1 @@
+export { type ContractCase, contractCases } from "./contract/cases.ts"
