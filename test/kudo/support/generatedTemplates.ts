@@ -9,7 +9,10 @@ const form = (pattern: string, ...parts: Array<fc.Arbitrary<unknown>>) =>
     return pattern.replaceAll("_", () => String(values[next++]))
   })
 
-const text = fc.string({ unit: fc.constantFrom(..."ab Z01,-:#'\"\\\n\t<é😀"), maxLength: 8 })
+const text = fc.string({
+  unit: fc.constantFrom(...Array.from("ab Z01,-:#'\"\\\n\t<é😀")),
+  maxLength: 8,
+})
 const small = fc.integer({ min: 0, max: 6 })
 const float = fc.oneof(
   fc.integer({ min: -99999, max: 99999 }).map((eighths) => (eighths / 8).toFixed(3)),
@@ -18,10 +21,10 @@ const float = fc.oneof(
 const directive = (verbs: string) =>
   form(
     '"%____"',
-    fc.subarray([..."+-# 0"]).map((flags) => flags.join("")),
+    fc.subarray(Array.from("+-# 0")).map((flags) => flags.join("")),
     fc.constantFrom("", "1", "7", "12"),
     fc.constantFrom("", ".0", ".2", ".9"),
-    fc.constantFrom(...verbs),
+    fc.constantFrom(...Array.from(verbs)),
   )
 
 /** Well-typed, so that Go accepts each one and a whole batch needs one run of helm. */
@@ -137,7 +140,7 @@ export const templates = body.map((generated) => `{{ $n := 1 }}{{ $s := "s" }}${
 
 const yamlText = fc.oneof(
   text,
-  fc.string({ unit: fc.constantFrom(..."0123456789._-+exo:"), maxLength: 5 }),
+  fc.string({ unit: fc.constantFrom(...Array.from("0123456789._-+exo:")), maxLength: 5 }),
   fc
     .array(fc.constantFrom("word ", "longer-word", " ", ": ", "'", "\t"), {
       maxLength: 50,
@@ -153,7 +156,7 @@ export const { yamlData } = fc.letrec((tie) => ({
     fc.oneof(yamlText, yamlText, fc.integer({ min: -999, max: 999 }), fc.boolean()),
     fc.array(tie("yamlData"), { maxLength: 3 }),
     fc.dictionary(
-      fc.string({ unit: fc.constantFrom(..."abyZ12 _:"), maxLength: 3 }),
+      fc.string({ unit: fc.constantFrom(...Array.from("abyZ12 _:")), maxLength: 3 }),
       tie("yamlData"),
       { maxKeys: 3 },
     ),
