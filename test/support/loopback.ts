@@ -1,10 +1,32 @@
 import { once } from "node:events"
-import { type AddressInfo, createServer, type Server } from "node:net"
+import { type AddressInfo, createServer, type Server, type Socket } from "node:net"
 
 /** Starts a server on a free loopback port, and gives the port. */
 export async function listen(server: Server): Promise<number> {
   await once(server.listen(0, "127.0.0.1"), "listening")
   return (server.address() as AddressInfo).port
+}
+
+export interface Serving {
+  readonly port: number
+  /** The connections that are open now. */
+  readonly sockets: ReadonlySet<Socket>
+  /** Closes them too. */
+  readonly stop: () => Promise<void>
+}
+
+export async function serve(server: Server): Promise<Serving> {
+  const sockets = new Set<Socket>()
+  server.on("connection", (socket) => {
+    sockets.add(socket)
+    socket.on("error", () => {}).on("close", () => sockets.delete(socket))
+  })
+  async function stop(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve))
+    for (const socket of sockets) socket.destroy()
+    await closed
+  }
+  return { port: await listen(server), sockets, stop }
 }
 
 /**

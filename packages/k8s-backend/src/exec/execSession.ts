@@ -27,6 +27,11 @@ interface WebSocket extends EventEmitter {
 }
 
 const OPEN = 1
+/**
+ * The API server passes this version through to the kubelet. It translates version 5, and then
+ * reports success when its own connection to the kubelet drops.
+ */
+const PROTOCOL = "v4.channel.k8s.io"
 
 function collector(limit: number, onOverflow: () => void) {
   const chunks: Array<Buffer> = []
@@ -88,7 +93,7 @@ export async function runSession(
         const refusal = readResponse({ ...responseOf(message.on("error", reject)), credentials })
         refusal.then((response) => resolve({ _tag: "Refused", response }), reject)
       })
-      upgrade.end()
+      upgrade.setHeader("sec-websocket-protocol", PROTOCOL).end()
     }
     const headers = { ...client.headersFor(credentials), host: server.host }
     // The scheme is http because the agent's sockets are already secured.
