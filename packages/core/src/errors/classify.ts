@@ -22,6 +22,7 @@ const PERSISTENCE: Readonly<Record<KubeplanError["_tag"], Persistence>> = {
   NotFound: "blocked",
   Forbidden: "blocked",
   Unauthorized: "blocked",
+  ChecksNotPassed: "blocked",
   AlreadyExists: "permanent",
   FieldConflict: "permanent",
   InvalidObject: "permanent",

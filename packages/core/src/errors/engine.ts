@@ -1,4 +1,5 @@
 import * as Data from "effect/Data"
+import type { CheckReport } from "../install/Findings.ts"
 import { describeRef, type ObjectRef } from "../object/ref.ts"
 
 /** The plan or its options are malformed. Nothing has been sent. */
@@ -64,13 +65,27 @@ export class TaskFailed extends Data.TaggedError("TaskFailed")<{
   readonly task: string
   readonly detail: string
   readonly cause?: unknown
+  /** What was thrown had `transient: true`, so the task is tried again. */
+  readonly transient?: true
 }> {
   override get message(): string {
     return `task "${this.task}" failed: ${this.detail}`
   }
 }
 
+/** Every check of an install found out what it asked, and some of the answers are errors. */
+export class ChecksNotPassed extends Data.TaggedError("ChecksNotPassed")<{
+  readonly findings: CheckReport
+  /** Set while the checks after an install still have time to pass. */
+  readonly transient?: true | undefined
+}> {
+  override get message(): string {
+    return `the checks did not pass: ${this.findings.errors.join("; ")}`
+  }
+}
+
 export type EngineError =
+  | ChecksNotPassed
   | InvalidPlan
   | InvalidStatus
   | InvalidRecord

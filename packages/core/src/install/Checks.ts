@@ -1,0 +1,6 @@
+export { serviceAccount } from "./checks/access.ts"
+export { crdsServed, storedVersionsKept } from "./checks/crds.ts"
+export { sameImages } from "./checks/images.ts"
+export { kindServed } from "./checks/kinds.ts"
+export { absent, exists, notTerminating, ready } from "./checks/objects.ts"
+export { serverVersion } from "./checks/serverVersion.ts"
