@@ -34,8 +34,10 @@ export const converge = Effect.fnUntraced(function* (
       const isMoot =
         result.failure._tag === "InvalidObject" || result.failure._tag === "ImmutableField"
       if (live?.metadata.deletionTimestamp && isMoot) return live
-      if (result.failure._tag !== "Conflict" || attempt >= MAX_ATTEMPTS)
-        return yield* result.failure
+      // The server looks for field conflicts first, so one can also mean that "absent" was wrong.
+      const { _tag } = result.failure
+      const isStale = _tag === "Conflict" || (_tag === "FieldConflict" && !live)
+      if (!isStale || attempt >= MAX_ATTEMPTS) return yield* result.failure
     }
     live = yield* session.cluster.get(desired.ref, { metadataOnly: !needsBody(session, desired) })
   }

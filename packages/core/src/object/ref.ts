@@ -1,4 +1,4 @@
-import type { KubeObject } from "./KubeObject.ts"
+import type { KubeObject, Manifest } from "./KubeObject.ts"
 
 export interface KindRef {
   readonly apiVersion: string
@@ -25,6 +25,13 @@ export function groupKindOf({ apiVersion, kind }: KindRef): string {
 export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
   const { namespace, name } = metadata
   return namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name }
+}
+
+/** Lets a reference stand where an object is expected. */
+export function asManifest(target: ObjectRef | Manifest): Manifest {
+  if (typeof target !== "object" || target === null || "metadata" in target) return target
+  const { apiVersion, kind, name, namespace } = target as Partial<ObjectRef>
+  return kind === undefined ? target : { apiVersion, kind, metadata: { name, namespace } }
 }
 
 /** Identity leaves the version out: one object is served under all versions of its kind. */

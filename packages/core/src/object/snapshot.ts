@@ -1,5 +1,5 @@
 import * as Result from "effect/Result"
-import { isRecord, setOwn, stringAt, valueAt } from "./json.ts"
+import { isRecord, recordAt, setOwn, stringAt, valueAt } from "./json.ts"
 import type { KubeObject, Manifest } from "./KubeObject.ts"
 import { restoreWireNames } from "./wireNames.ts"
 
@@ -11,9 +11,13 @@ class NotJson extends Error {
 
 /**
  * Copies a manifest into plain JSON, so that later changes by the caller or by us reach only one
- * side. The failure says what is wrong and where, and quotes no value.
+ * side. The failure says what is wrong and where, and quotes no value. With `nameless`, a missing
+ * name becomes `""`, which leaves it to the server.
  */
-export function snapshot(manifest: Manifest): Result.Result<KubeObject, string> {
+export function snapshot(
+  manifest: Manifest,
+  { nameless = false }: { readonly nameless?: boolean } = {},
+): Result.Result<KubeObject, string> {
   let copy: unknown
   try {
     copy = toJson(callIfPresent(manifest, "toJson"), 0)
@@ -22,7 +26,10 @@ export function snapshot(manifest: Manifest): Result.Result<KubeObject, string> 
     const path = error.path.slice(0, 12).join(".") || "the object"
     return Result.fail(`${labelOf(manifest)}${path} ${error.message}`)
   }
-  const problem = shapeProblem(copy)
+  const isUnnamed = nameless && isRecord(copy) && !stringAt(copy, "metadata", "name")
+  if (isUnnamed)
+    copy = { ...(copy as object), metadata: { ...recordAt(copy, "metadata"), name: "" } }
+  const problem = shapeProblem(copy, { isUnnamed })
   if (problem) return Result.fail(`${labelOf(copy)}${problem}`)
   restoreWireNames(copy as KubeObject)
   return Result.succeed(copy as KubeObject)
@@ -33,9 +40,9 @@ function labelOf(object: unknown): string {
   return label.length > 0 ? `${label.join(" ")}: ` : ""
 }
 
-function shapeProblem(object: unknown): string | undefined {
+function shapeProblem(object: unknown, { isUnnamed }: { isUnnamed: boolean }): string | undefined {
   if (!isRecord(object)) return "it is not an object"
-  for (const path of [["apiVersion"], ["kind"], ["metadata", "name"]]) {
+  for (const path of [["apiVersion"], ["kind"], ...(isUnnamed ? [] : [["metadata", "name"]])]) {
     if (!stringAt(object, ...path)) return `${path.join(".")} must be a string that is not empty`
   }
   if (typeof (valueAt(object, "metadata", "namespace") ?? "") !== "string") {
