@@ -3,6 +3,7 @@ import type { IncomingMessage } from "node:http"
 import { Agent, request as httpsRequest } from "node:https"
 import { createInterface } from "node:readline"
 import { text } from "node:stream/consumers"
+import { setTimeout as sleep } from "node:timers/promises"
 import type { ApiRequest, ApiResponse, RawWatchEvent } from "#core"
 
 export interface RealServer {
@@ -50,7 +51,13 @@ export function connect({ url, caFile, tokens }: Address): RealServer {
       return { status, warnings, body: body.startsWith("{") ? JSON.parse(body) : body }
     },
     watch: async (request, events) => {
-      const response = await open(request)
+      let response = await open(request)
+      // The cache of a new CRD is still being filled.
+      while (response.statusCode === 429) {
+        response.resume()
+        await sleep(100)
+        response = await open(request)
+      }
       if (response.statusCode !== 200) throw new Error(`Watch refused: ${await text(response)}`)
       createInterface({ input: response })
         .on("line", (line) => events.push(JSON.parse(line)))

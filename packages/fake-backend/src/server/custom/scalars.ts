@@ -1,4 +1,3 @@
-import { notModelled } from "../rest/ApiError.ts"
 import { text, type Tree } from "../tree.ts"
 import { dnsLabel, dnsSubdomain, isCidr, isIpv4, isIpv6 } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
@@ -69,9 +68,7 @@ function checkString(problems: Problems, schema: Tree, value: string, path: stri
   else if (typeof minLength === "number" && length < minLength) {
     problems.invalid(path, value, `${path} in body should be at least ${minLength} chars long`)
   } else if (typeof pattern === "string") {
-    const compiled = goRegExp(pattern)
-    if (!compiled) throw notModelled(`the pattern of ${path}, ${pattern}`)
-    if (!compiled.test(value))
+    if (!goRegExp(pattern)?.(value))
       problems.invalid(path, value, `${path} in body should match '${pattern}'`)
   }
   const format = text(schema, "format")

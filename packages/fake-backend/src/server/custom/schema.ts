@@ -112,3 +112,16 @@ export function applyDefaults(schema: Tree, value: unknown): void {
     }
   }
 }
+
+export const join = (path: string, key: string): string => (path ? `${path}.${key}` : key)
+
+/** The old item that a new one continues. Only lists with keys have such a thing. */
+export function oldItemOf(schema: Tree, item: unknown, oldList: unknown): unknown {
+  if (schema[LIST_TYPE] !== "map" || !Array.isArray(oldList) || !isTree(item)) return undefined
+  const keys = texts(schema, LIST_KEYS)
+  return oldList.find((old) => isTree(old) && keys.every((key) => old[key] === item[key]))
+}
+
+/** The server's own checks write the key of a map in brackets, and OpenAPI's do not. */
+export const childPath = (schema: Tree, path: string, key: string): string =>
+  schema["properties"] ? join(path, key) : `${path}[${key}]`

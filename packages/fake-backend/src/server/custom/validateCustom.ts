@@ -3,17 +3,18 @@ import type { Call } from "../rest/Call.ts"
 import { child, isTree, items, metaOf, optional, own, text, texts, type Tree } from "../tree.ts"
 import { validateMetadata } from "../validation/metadata.ts"
 import { Problems } from "../validation/Problems.ts"
-import { EMBEDDED, INT_OR_STRING, LIST_KEYS, LIST_TYPE, schemaOfKey } from "./schema.ts"
+import {
+  childPath,
+  EMBEDDED,
+  INT_OR_STRING,
+  join,
+  LIST_KEYS,
+  LIST_TYPE,
+  oldItemOf,
+  schemaOfKey,
+} from "./schema.ts"
+import { validateRules } from "./validationRules.ts"
 import { checkScalar, typeOf } from "./scalars.ts"
-
-export const join = (path: string, key: string): string => (path ? `${path}.${key}` : key)
-
-/** The old item that a new one continues. Only lists with keys have such a thing. */
-export function oldItemOf(schema: Tree, item: unknown, oldList: unknown): unknown {
-  if (schema[LIST_TYPE] !== "map" || !Array.isArray(oldList) || !isTree(item)) return undefined
-  const keys = texts(schema, LIST_KEYS)
-  return oldList.find((old) => isTree(old) && keys.every((key) => old[key] === item[key]))
-}
 
 function hasType(schema: Tree, value: unknown): boolean {
   const type = typeOf(value)
@@ -155,8 +156,7 @@ function walk(
   } else if (isTree(value)) {
     for (const key in value) {
       const below = schemaOfKey(schema, key)
-      const at = schema["properties"] ? join(path, key) : `${path}[${key}]`
-      if (below) walk(below, value[key], at, visit)
+      if (below) walk(below, value[key], childPath(schema, path, key), visit)
     }
   }
 }
@@ -238,4 +238,5 @@ export function validateCustom(
   if (duplicates.length > 0 && (!old || duplicatesIn(schema, old).length === 0)) {
     problems.all.push(...duplicates)
   }
+  validateRules(problems, schema, object, old)
 }

@@ -1,6 +1,6 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../rest/Call.ts"
-import { ensure, metaOf, put, texts, type Tree } from "../tree.ts"
+import { child, ensure, metaOf, put, text, texts, type Tree } from "../tree.ts"
 
 export const differsIn =
   (...keys: ReadonlyArray<string>) =>
@@ -30,3 +30,15 @@ export const keepsMetadata =
   (object, old) => {
     for (const key of keys) put(metaOf(object), key, metaOf(old)[key])
   }
+
+/** The name of the newest class that carries the annotation which makes it the default. */
+export function newestDefault(classes: ReadonlyArray<Tree>, annotation: string): string {
+  const key = (metadata: Tree): string => text(metadata, "creationTimestamp")
+  const [newest] = classes
+    .map(metaOf)
+    .filter((metadata) => child(metadata, "annotations")[annotation] === "true")
+    .sort((a, b) =>
+      key(a) === key(b) ? (text(a, "name") < text(b, "name") ? -1 : 1) : key(a) > key(b) ? -1 : 1,
+    )
+  return text(newest, "name")
+}

@@ -4,6 +4,7 @@ import {
   storageVersionOf,
   withCondition,
 } from "../custom/definition.ts"
+import { validateDefinition } from "../custom/validateDefinition.ts"
 import type { KindRules } from "../rest/Call.ts"
 import { child, ensure, optional, specOf, text, texts, type Tree } from "../tree.ts"
 import { addFinalizer, fill, specChanged } from "./common.ts"
@@ -27,6 +28,7 @@ export const customResourceDefinitionRules: KindRules = {
     if (texts(child(crd, "status"), "storedVersions").length === 0) recordStorageVersion(crd)
   },
   prepare: recordStorageVersion,
+  validate: validateDefinition,
   isNewGeneration: specChanged,
   needsVersionOnUpdate: true,
   ignored: { status: ["metadata", "spec"] },

@@ -37,6 +37,8 @@ export interface MapShape {
 export interface FreeShape {
   readonly kind: "free"
   readonly atomic: boolean
+  /** The Go type of the value when it is an object, where OpenAPI does not tell. */
+  readonly whenObject?: Shape
 }
 
 export interface Field {

@@ -32,7 +32,7 @@ export function builtInShape(catalogue: Catalogue, type: string): Shape {
     for (const [name, given] of Object.entries(definition.fields)) {
       const field = typeof given === "string" ? { type: given } : given
       fields.set(name, {
-        shape: shapeOf(field),
+        shape: holdsSchema(type, name) ? { ...FREE, whenObject: shape } : shapeOf(field),
         default: field.default,
         written: writtenAs(name, field, encodings),
         patchStrategy: field.patchStrategy,
@@ -56,3 +56,6 @@ function writtenAs(
   if (encodings.has(`?${name}`)) return "orNull"
   return encodings.has(name) ? "nonZero" : undefined
 }
+
+const holdsSchema = (type: string, field: string): boolean =>
+  type.endsWith(".JSONSchemaProps") && (field === "items" || field === "additionalProperties")

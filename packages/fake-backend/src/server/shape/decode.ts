@@ -40,7 +40,7 @@ export function decode(shape: Shape, value: unknown, unknown?: Array<string>): u
     if (value === null || value === undefined) return zeroOf(shape)
     switch (shape.kind) {
       case "free":
-        return cloneJson(value)
+        return shape.whenObject && isTree(value) ? visit(shape.whenObject, value) : cloneJson(value)
       case "scalar":
         return decodeScalar(shape.scalar, value) ?? mismatch(value, shape.scalar)
       case "list":

@@ -1,0 +1,118 @@
+// The kinds that plug other servers into the API. The fake stores them and calls none.
+import type { KindRules } from "../rest/Call.ts"
+import {
+  child,
+  ensure,
+  int,
+  items,
+  metaOf,
+  optional,
+  specOf,
+  text,
+  texts,
+  type Tree,
+} from "../tree.ts"
+import { validateSelector } from "../validation/metadata.ts"
+import { dnsSubdomain, pathSegment } from "../validation/names.ts"
+import type { Problems } from "../validation/Problems.ts"
+import { differsIn, fill, keepsMetadata } from "./common.ts"
+
+function validateClientConfig(problems: Problems, path: string, config: Tree): void {
+  const service = optional(config, "service")
+  if (!service === (config["url"] === undefined))
+    return problems.required(path, "exactly one of url or service is required")
+  if (!service && !text(config, "url").startsWith("https://")) {
+    problems.invalid(`${path}.url`, config["url"], "'https' is the only allowed URL scheme")
+  }
+  for (const key of service ? ["name", "namespace"] : []) {
+    if (!service?.[key]) problems.required(`${path}.service.${key}`, `service ${key} is required`)
+  }
+  problems.between(`${path}.service.port`, service?.["port"], 1, 65_535)
+}
+
+function validateWebhook(problems: Problems, path: string, hook: Tree): void {
+  problems.requiredAs(`${path}.name`, text(hook, "name"), (name) => [
+    ...dnsSubdomain(name),
+    ...(name.split(".").length < 3
+      ? ["should be a domain with at least three segments separated by dots"]
+      : []),
+  ])
+  items(hook, "rules").forEach((rule, index) => {
+    for (const key of ["operations", "apiGroups", "apiVersions", "resources"]) {
+      if (!rule[key]) problems.required(`${path}.rules[${index}].${key}`)
+    }
+  })
+  problems.oneOf(`${path}.failurePolicy`, hook["failurePolicy"], ["Fail", "Ignore"])
+  problems.oneOf(`${path}.matchPolicy`, hook["matchPolicy"], ["Equivalent", "Exact"])
+  problems.requiredOneOf(`${path}.sideEffects`, hook["sideEffects"], ["None", "NoneOnDryRun"])
+  problems.between(`${path}.timeoutSeconds`, hook["timeoutSeconds"], 1, 30)
+  for (const key of ["namespaceSelector", "objectSelector"])
+    validateSelector(problems, `${path}.${key}`, child(hook, key))
+  validateClientConfig(problems, `${path}.clientConfig`, child(hook, "clientConfig"))
+  if (texts(hook, "admissionReviewVersions").length === 0) {
+    problems.required(`${path}.admissionReviewVersions`, "must specify one of v1, v1beta1")
+  }
+}
+
+export const webhookRules = (more: Tree): KindRules => ({
+  defaults: (configuration) => {
+    for (const hook of items(configuration, "webhooks")) {
+      fill(hook, { failurePolicy: "Fail", matchPolicy: "Equivalent", timeoutSeconds: 10, ...more })
+      fill(hook, { namespaceSelector: {}, objectSelector: {} })
+      fill(optional(child(hook, "clientConfig"), "service"), { port: 443 })
+      for (const rule of items(hook, "rules")) fill(rule, { scope: "*" })
+    }
+  },
+  validate: (problems, configuration) =>
+    items(configuration, "webhooks").forEach((hook, index, all) => {
+      validateWebhook(problems, `webhooks[${index}]`, hook)
+      if (hook["name"] && all.findIndex(({ name }) => name === hook["name"]) < index) {
+        problems.duplicate(`webhooks[${index}].name`, hook["name"])
+      }
+    }),
+  isNewGeneration: differsIn("webhooks"),
+  needsVersionOnUpdate: true,
+})
+
+function defaultMatch(match: Tree | undefined): void {
+  fill(match, { matchPolicy: "Equivalent", namespaceSelector: {}, objectSelector: {} })
+  for (const rule of [...items(match, "resourceRules"), ...items(match, "excludeResourceRules")])
+    fill(rule, { scope: "*" })
+}
+
+export const admissionPolicyRules: KindRules = {
+  defaults: (policy) => {
+    if (policy["kind"] === "ValidatingAdmissionPolicy")
+      fill(ensure(policy, "spec"), { failurePolicy: "Fail" })
+    for (const key of ["matchConstraints", "matchResources"])
+      defaultMatch(optional(specOf(policy), key))
+  },
+  isNewGeneration: differsIn("spec"),
+  needsVersionOnUpdate: true,
+}
+
+export const apiServiceRules: KindRules = {
+  name: pathSegment,
+  defaults: (object) => fill(optional(specOf(object), "service"), { port: 443 }),
+  validate: (problems, object) => {
+    const spec = specOf(object)
+    const [name, wanted] = [
+      metaOf(object)["name"],
+      `${text(spec, "version")}.${text(spec, "group")}`,
+    ]
+    if (name !== wanted)
+      problems.invalid(
+        "metadata.name",
+        name,
+        `must be \`spec.version+"."+spec.group\`: "${wanted}"`,
+      )
+    problems.between("spec.groupPriorityMinimum", int(spec, "groupPriorityMinimum"), 1, 20_000)
+    problems.between("spec.versionPriority", int(spec, "versionPriority"), 1, 1000)
+    for (const key of spec["service"] ? ["namespace", "name"] : []) {
+      if (!child(spec, "service")[key]) problems.required(`spec.service.${key}`)
+    }
+  },
+  prepareStatus: keepsMetadata("labels", "annotations", "finalizers", "ownerReferences"),
+  ignored: { status: ["spec", "metadata"] },
+  needsVersionOnUpdate: true,
+}

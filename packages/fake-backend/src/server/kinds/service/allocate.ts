@@ -1,0 +1,230 @@
+// Cluster addresses and node ports, for a single-stack IPv4 cluster.
+import { jsonEquals } from "#core"
+import { invalid, unclassified } from "../../rest/ApiError.ts"
+import type { Call } from "../../rest/Call.ts"
+import { type Allocation, allocationsOf } from "../../store/Allocations.ts"
+import { int, items, metaOf, put, specOf, text, texts, type Tree } from "../../tree.ts"
+import { isIpv4 } from "../../validation/names.ts"
+import { Problems } from "../../validation/Problems.ts"
+import {
+  isExternal,
+  isHeadless,
+  isLoadBalancer,
+  needsAddress,
+  needsHealthCheck,
+  needsNodePorts,
+} from "./needs.ts"
+import { validateAddresses } from "./validate.ts"
+
+const NODE_PORTS = { first: 30_000, last: 32_767, reserved: 86 }
+
+const portsOf = (spec: Tree): ReadonlyArray<Tree> => items(spec, "ports")
+const nodePortsOf = (spec: Tree): ReadonlyArray<number> =>
+  portsOf(spec)
+    .map((port) => int(port, "nodePort"))
+    .filter(Boolean)
+
+/** An update that leaves out what was allocated keeps it. */
+function keepAllocated(spec: Tree, old: Tree): void {
+  const keep = (key: string): void => put(spec, key, spec[key] ?? old[key])
+  if (needsAddress(old) && needsAddress(spec)) ["clusterIP", "clusterIPs"].forEach(keep)
+  if (needsHealthCheck(old) && needsHealthCheck(spec)) keep("healthCheckNodePort")
+  if (!needsNodePorts(old) || !needsNodePorts(spec)) return
+  const used = nodePortsOf(spec)
+  for (const port of portsOf(spec).filter((one) => !one["nodePort"])) {
+    const before = int(
+      portsOf(old).findLast(({ name }) => name === port["name"]),
+      "nodePort",
+    )
+    if (before && !used.includes(before)) port["nodePort"] = before
+  }
+}
+
+/** Older clients know only `clusterIP`, so the list follows it. */
+function alignAddresses(spec: Tree, old: Tree | undefined): void {
+  const address = spec["clusterIP"]
+  if (address && !spec["clusterIPs"]) spec["clusterIPs"] = [address]
+  else if (
+    old &&
+    address !== old["clusterIP"] &&
+    jsonEquals(spec["clusterIPs"], old["clusterIPs"])
+  ) {
+    put(spec, "clusterIPs", address && [address])
+  }
+}
+
+/** A change of type clears what only the old type could have, unless the client changed it too. */
+function dropStale(service: Tree, old: Tree): void {
+  const spec = specOf(service)
+  function drop(needs: (spec: Tree) => boolean, ...keys: ReadonlyArray<string>): void {
+    if (!needs(old) || needs(spec) || !keys.every((key) => jsonEquals(spec[key], old[key]))) return
+    for (const key of keys) delete spec[key]
+  }
+  drop(needsAddress, "clusterIP", "clusterIPs")
+  for (const key of ["ipFamilies", "ipFamilyPolicy", "internalTrafficPolicy"])
+    drop(needsAddress, key)
+  drop(needsHealthCheck, "healthCheckNodePort")
+  drop(isLoadBalancer, "allocateLoadBalancerNodePorts")
+  drop(isLoadBalancer, "loadBalancerClass")
+  drop(isExternal, "externalTrafficPolicy")
+  if (
+    needsNodePorts(old) &&
+    !needsNodePorts(spec) &&
+    nodePortsOf(spec).every((port) => nodePortsOf(old).includes(port))
+  ) {
+    for (const port of portsOf(spec)) delete port["nodePort"]
+  }
+  if (!isLoadBalancer(spec))
+    service["status"] = { ...(service["status"] as Tree), loadBalancer: {} }
+}
+
+function chooseFamilies(problems: Problems, spec: Tree, old: Tree | undefined): void {
+  const isBare = isHeadless(spec) && !spec["selector"]
+  spec["ipFamilyPolicy"] ??=
+    old?.["ipFamilyPolicy"] ?? (isBare ? "RequireDualStack" : "SingleStack")
+  const policy = spec["ipFamilyPolicy"]
+  if (
+    policy === "SingleStack" &&
+    old &&
+    jsonEquals(spec["ipFamilies"], old["ipFamilies"]) &&
+    old["ipFamilyPolicy"] !== policy
+  ) {
+    spec["ipFamilies"] = texts(spec, "ipFamilies").slice(0, 1)
+  }
+  validateAddresses(problems, spec)
+  if (problems.all.length > 0) return
+  const families = texts(spec, "ipFamilies")
+  const [first = "IPv4"] = families
+  if (policy === "SingleStack" && families.length > 1) {
+    problems.invalid(
+      "spec.ipFamilyPolicy",
+      policy,
+      "must be 'RequireDualStack' or 'PreferDualStack' when multiple IP families are specified",
+    )
+  }
+  if (isBare) {
+    spec["ipFamilies"] =
+      policy === "SingleStack" ? [first] : [first, first === "IPv4" ? "IPv6" : "IPv4"]
+    return
+  }
+  if (policy === "RequireDualStack") {
+    problems.invalid(
+      "spec.ipFamilyPolicy",
+      policy,
+      "this cluster is not configured for dual-stack services",
+    )
+  }
+  families.forEach((family, index) => {
+    if (family !== "IPv4")
+      problems.invalid(`spec.ipFamilies[${index}]`, family, "not configured on this cluster")
+  })
+  spec["ipFamilies"] = [first]
+}
+
+/** Hands out and checks values for one write. Nothing is held until the Service is stored. */
+class Allocator {
+  readonly #call: Call
+  readonly #held: ReadonlyArray<Allocation>
+  readonly #fresh = new Set<Allocation>()
+
+  constructor(call: Call, old: Tree | undefined) {
+    this.#call = call
+    this.#held = old ? allocationsOf(old) : []
+  }
+
+  take(value: Allocation): boolean {
+    if (this.#held.includes(value)) return true
+    if (this.#fresh.has(value) || this.#call.server.allocations.has(value)) return false
+    this.#fresh.add(value)
+    return true
+  }
+
+  pick(count: number, valueAt: (index: number) => Allocation): Allocation {
+    const start = Math.floor(this.#call.server.random() * count)
+    for (let step = 0; step < count; step++) {
+      const value = valueAt((start + step) % count)
+      if (!this.#held.includes(value) && this.take(value)) return value
+    }
+    throw unclassified("Internal error occurred: failed to allocate: range is full")
+  }
+
+  address(): Allocation {
+    return this.pick(
+      254 * 254,
+      (index) => `10.96.${1 + Math.floor(index / 254)}.${1 + (index % 254)}`,
+    )
+  }
+
+  nodePort(problems: Problems, path: string, wanted: number): Allocation {
+    const { first, last, reserved } = NODE_PORTS
+    if (!wanted) return this.pick(last - first - reserved + 1, (index) => first + reserved + index)
+    if (wanted < first || wanted > last) {
+      problems.invalid(
+        path,
+        wanted,
+        `provided port is not in the valid range. The range of valid ports is ${first}-${last}`,
+      )
+    } else if (!this.take(wanted))
+      problems.invalid(path, wanted, "provided port is already allocated")
+    return wanted
+  }
+}
+
+function allocateAddress(problems: Problems, spec: Tree, allocator: Allocator): void {
+  const wanted = text(spec, "clusterIP")
+  if (!wanted) {
+    spec["clusterIP"] = allocator.address()
+    spec["clusterIPs"] = [spec["clusterIP"]]
+  } else if (isIpv4(wanted) && !allocator.take(wanted)) {
+    problems.invalid(
+      "spec.clusterIPs",
+      [wanted],
+      `failed to allocate IP ${wanted}: provided IP is already allocated`,
+    )
+  }
+}
+
+function allocateNodePorts(
+  problems: Problems,
+  spec: Tree,
+  allocator: Allocator,
+  isNew: boolean,
+): void {
+  const byPort = new Map<unknown, Allocation>()
+  for (const [index, port] of portsOf(spec).entries()) {
+    if (problems.all.length > 0) return
+    if (!port["nodePort"] && spec["allocateLoadBalancerNodePorts"] === false) continue
+    // In a new Service, one port number under two protocols gets one node port.
+    const twin = isNew
+      ? portsOf(spec).find((one) => one["port"] === port["port"] && one["nodePort"])
+      : undefined
+    const wanted = int(port, "nodePort") || int(twin, "nodePort")
+    const shared = isNew
+      ? byPort.get(port["port"]) === wanted
+      : [...byPort.values()].includes(wanted)
+    port["nodePort"] = shared
+      ? wanted
+      : allocator.nodePort(problems, `spec.ports[${index}].nodePort`, wanted)
+    if (!isNew || !byPort.has(port["port"]))
+      byPort.set(isNew ? port["port"] : index, int(port, "nodePort"))
+  }
+}
+
+export function allocate(service: Tree, oldService: Tree | undefined, call: Call): void {
+  const [spec, old] = [specOf(service), oldService && specOf(oldService)]
+  const allocator = new Allocator(call, oldService)
+  const problems = new Problems()
+  const isSound = (): boolean => problems.all.length === 0
+  if (old) keepAllocated(spec, old)
+  alignAddresses(spec, old)
+  if (needsAddress(spec)) chooseFamilies(problems, spec, old)
+  if (isSound() && needsAddress(spec) && !(old && needsAddress(old)))
+    allocateAddress(problems, spec, allocator)
+  if (needsNodePorts(spec)) allocateNodePorts(problems, spec, allocator, !old)
+  if (isSound() && needsHealthCheck(spec) && !(old && needsHealthCheck(old))) {
+    const wanted = int(spec, "healthCheckNodePort")
+    spec["healthCheckNodePort"] = allocator.nodePort(problems, "spec.healthCheckNodePort", wanted)
+  }
+  if (!isSound()) throw invalid(call.resource, text(metaOf(service), "name"), problems.all)
+  if (old) dropStale(service, old)
+}

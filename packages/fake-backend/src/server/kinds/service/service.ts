@@ -1,0 +1,49 @@
+import type { KindRules } from "../../rest/Call.ts"
+import { child, ensure, items, specOf, text, type Tree } from "../../tree.ts"
+import { dns1035Label } from "../../validation/names.ts"
+import { fill } from "../common.ts"
+import { allocate } from "./allocate.ts"
+import { isExternal, isLoadBalancer, needsAddress } from "./needs.ts"
+import { ipAddress, validateService } from "./validate.ts"
+
+const ingressOf = (service: Tree): ReadonlyArray<Tree> =>
+  items(child(child(service, "status"), "loadBalancer"), "ingress")
+
+function defaults(service: Tree): void {
+  const spec = ensure(service, "spec")
+  fill(spec, { type: "ClusterIP", sessionAffinity: "None" })
+  if (spec["sessionAffinity"] === "None") delete spec["sessionAffinityConfig"]
+  if (spec["sessionAffinity"] === "ClientIP") {
+    fill(ensure(ensure(spec, "sessionAffinityConfig"), "clientIP"), { timeoutSeconds: 10_800 })
+  }
+  for (const port of items(spec, "ports")) {
+    port["protocol"] ??= "TCP"
+    port["targetPort"] ||= port["port"]
+  }
+  if (isExternal(spec)) fill(spec, { externalTrafficPolicy: "Cluster" })
+  if (needsAddress(spec)) fill(spec, { internalTrafficPolicy: "Cluster" })
+  else delete spec["internalTrafficPolicy"]
+  if (!isLoadBalancer(spec)) return
+  fill(spec, { allocateLoadBalancerNodePorts: true })
+  for (const ingress of ingressOf(service)) if (ingress["ip"]) fill(ingress, { ipMode: "VIP" })
+}
+
+export const serviceRules: KindRules = {
+  name: dns1035Label,
+  defaults,
+  prepare: allocate,
+  validate: validateService,
+  validateStatus: (problems, service) => {
+    const path = "status.loadBalancer.ingress"
+    if (ingressOf(service).length > 0 && !isLoadBalancer(specOf(service))) {
+      return problems.forbidden(path, "may only be used when `spec.type` is 'LoadBalancer'")
+    }
+    ingressOf(service).forEach((ingress, index) => {
+      if (ingress["ip"]) problems.check(`${path}[${index}].ip`, text(ingress, "ip"), ipAddress)
+    })
+  },
+  createsOnUpdate: true,
+  needsFinalizerDomains: true,
+  returnsDeleted: true,
+  selectable: { "spec.clusterIP": "", "spec.type": "" },
+}
