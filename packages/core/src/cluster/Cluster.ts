@@ -26,17 +26,17 @@ export interface ListQuery extends KindRef {
   readonly metadataOnly?: boolean | undefined
 }
 
-export interface ObjectList {
-  readonly items: ReadonlyArray<KubeObject>
+export interface ObjectList<T = KubeObject> {
+  readonly items: ReadonlyArray<T>
   readonly resourceVersion: string
   /** False when `limit` cut the list short. */
   readonly complete: boolean
 }
 
-export type WatchEvent =
+export type WatchEvent<T = KubeObject> =
   /** The whole collection, first and after every gap. It replaces all that was known. */
-  | { readonly type: "Synced"; readonly objects: ReadonlyArray<KubeObject> }
-  | { readonly type: "Added" | "Modified" | "Deleted"; readonly object: KubeObject }
+  | { readonly type: "Synced"; readonly objects: ReadonlyArray<T> }
+  | { readonly type: "Added" | "Modified" | "Deleted"; readonly object: T }
   /** The connection failed. What is known may be stale until `Resumed` or `Synced`. */
   | { readonly type: "Interrupted" }
   | { readonly type: "Resumed" }

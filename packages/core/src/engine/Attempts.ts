@@ -1,11 +1,8 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import { messageOf } from "../errors/classify.ts"
-import { TaskFailed, TimedOut } from "../errors/engine.ts"
+import { TimedOut } from "../errors/engine.ts"
 import type { PlacedTask } from "../plan/model.ts"
-import { redact } from "../secret/redact.ts"
-import { secretValues } from "../secret/values.ts"
 import type { TaskStatus } from "../status/model.ts"
 import {
   afterDone,
@@ -14,12 +11,12 @@ import {
   type Attempt,
   isOverdue,
 } from "../status/transitions.ts"
-import { namedBy } from "../task/model.ts"
 import type { Outcome, Waiting } from "../task/Outcome.ts"
 import { execute, progressOfRun, startTask } from "./execute.ts"
 import { countTaskPass } from "./metrics.ts"
 import type { Session } from "./Session.ts"
 import { explain } from "./timeouts.ts"
+import { withoutSecrets } from "./withoutSecrets.ts"
 
 /** Runs tasks for one pass, and keeps what came of each. All maps are by task path. */
 export class Attempts {
@@ -47,12 +44,7 @@ export class Attempts {
         ...before,
         applied: before.applied === true && !options.resend,
       })
-      const result = yield* Effect.suspend(() => execute(run, placed)).pipe(
-        Effect.catchDefect((cause) =>
-          Effect.fail(
-            new TaskFailed({ task: path, detail: this.#redact(messageOf(cause)), cause }),
-          ),
-        ),
+      const result = yield* execute(run, placed).pipe(
         Effect.withSpan(
           "kubeplan.task",
           { attributes: { task: path, type: placed.task._tag } },
@@ -78,7 +70,7 @@ export class Attempts {
     this.waits.delete(attempt.placed.path)
     this.#set(
       attempt,
-      afterError(attempt, error, (message) => this.#redact(message)),
+      afterError(attempt, error, (message) => withoutSecrets(this.#session, message)),
     )
   }
 
@@ -87,12 +79,15 @@ export class Attempts {
     if (outcome._tag === "Done") return Effect.sync(() => this.#set(attempt, afterDone(attempt)))
     if (isOverdue(attempt)) {
       return Effect.map(explain(this.#session.cluster, outcome), (reason) =>
-        this.fail(attempt, new TimedOut({ awaited: [{ task, reason: this.#redact(reason) }] })),
+        this.fail(
+          attempt,
+          new TimedOut({ awaited: [{ task, reason: withoutSecrets(this.#session, reason) }] }),
+        ),
       )
     }
     const wait =
       attempt.placed.task._tag === "Custom"
-        ? { ...outcome, reason: this.#redact(outcome.reason) }
+        ? { ...outcome, reason: withoutSecrets(this.#session, outcome.reason) }
         : outcome
     this.waits.set(task, wait)
     return Effect.sync(() => this.#set(attempt, afterWaiting(attempt, wait.reason)))
@@ -106,17 +101,4 @@ export class Attempts {
       this.#session.emit({ type: "Task", task: path, state, message })
     }
   }
-
-  /** A custom task or an admission webhook may quote what it was given. */
-  #redact(message: string): string {
-    const { tasks, secrets } = this.#session
-    const values = [...tasks.flatMap(({ task }) => namedBy(task)).flatMap(secretValues), ...secrets]
-    return redact(
-      message,
-      values.filter((value) => value.length >= MIN_REDACTED_LENGTH),
-    )
-  }
 }
-
-/** Shorter values, such as "admin" or "true", are also ordinary words in names and messages. */
-const MIN_REDACTED_LENGTH = 8

@@ -2,9 +2,9 @@ import * as Effect from "effect/Effect"
 import { applyObjects } from "../apply/applyObjects.ts"
 import { waitForObjects } from "../apply/waitForObjects.ts"
 import { Cluster } from "../cluster/Cluster.ts"
-import type { KubeplanError } from "../errors/classify.ts"
-import { InvalidPlan } from "../errors/engine.ts"
-import { stringAt } from "../object/json.ts"
+import { type KubeplanError, messageOf } from "../errors/classify.ts"
+import { InvalidPlan, TaskFailed } from "../errors/engine.ts"
+import { stringAt, valueAt } from "../object/json.ts"
 import type { PlacedTask } from "../plan/model.ts"
 import { taskProblem, timeoutProblem } from "../plan/validate.ts"
 import { deleteObjects, prune, teardown, toggleOff } from "../remove/tasks.ts"
@@ -15,6 +15,7 @@ import { type BuiltInTask, type CustomTask, namedBy, type TaskContext } from "..
 import { done, type Outcome, type Waiting } from "../task/Outcome.ts"
 import * as Task from "../task/Task.ts"
 import type { Session, TaskRun } from "./Session.ts"
+import { withoutSecrets } from "./withoutSecrets.ts"
 
 export function startTask(
   session: Session,
@@ -41,9 +42,19 @@ export const progressOfRun = ({ applied, jobs, deleting }: TaskRun): TaskProgres
 
 /** One pass of one task. A custom task's requirements come from the caller's context. */
 export const execute = (run: TaskRun, { task }: PlacedTask): Effect.Effect<Outcome, unknown> =>
-  task._tag === "Custom"
-    ? executeCustom(run, task as CustomTask<unknown, never>)
-    : executeBuiltIn(run, task)
+  Effect.suspend(() =>
+    task._tag === "Custom"
+      ? executeCustom(run, task as CustomTask<unknown, never>)
+      : executeBuiltIn(run, task),
+  ).pipe(Effect.catchDefect((cause) => Effect.fail(thrownIn(run, cause))))
+
+const thrownIn = ({ session, path }: TaskRun, cause: unknown): TaskFailed =>
+  new TaskFailed({
+    task: path,
+    detail: withoutSecrets(session, messageOf(cause)),
+    cause,
+    ...(valueAt(cause, "transient") === true ? { transient: true } : {}),
+  })
 
 function executeBuiltIn(run: TaskRun, task: BuiltInTask): Effect.Effect<Outcome, KubeplanError> {
   const { store } = run.session
@@ -78,7 +89,7 @@ const executeCustom = Effect.fnUntraced(function* (
     return problem ? yield* invalid(run, problem) : (result as Waiting)
   }
   const mayPrune = run.session.tasks.some((placed) => placed.task._tag === "Prune")
-  if (store && mayPrune) releaseUnwanted(run, store)
+  if (store && mayPrune) yield* releaseUnwanted(run, store)
   return done
 })
 

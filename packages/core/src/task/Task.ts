@@ -2,7 +2,7 @@ import type * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import type { Cluster } from "../cluster/Cluster.ts"
 import type { KubeObject, Manifest } from "../object/KubeObject.ts"
-import type { ObjectRef } from "../object/ref.ts"
+import { asManifest, type ObjectRef } from "../object/ref.ts"
 import { snapshot } from "../object/snapshot.ts"
 import type {
   ApplyTask,
@@ -83,12 +83,6 @@ export function custom<E = never, R = never>(
 ): CustomTask<E, Exclude<R, Cluster>> {
   const run = typeof body === "function" ? body : () => body
   return { _tag: "Custom", name, options, run } as CustomTask<E, Exclude<R, Cluster>>
-}
-
-function asManifest(target: ObjectRef | Manifest): Manifest {
-  if (typeof target !== "object" || target === null || "metadata" in target) return target
-  const { apiVersion, kind, name, namespace } = target as Partial<ObjectRef>
-  return kind === undefined ? target : { apiVersion, kind, metadata: { name, namespace } }
 }
 
 function copied(manifests: ReadonlyArray<Manifest>): Pick<ApplyTask, "objects" | "problem"> {
