@@ -48,6 +48,9 @@ importers:
       '@arethetypeswrong/cli':
         specifier: 0.18.5
         version: 0.18.5
+      '@mermaid-js/tiny':
+        specifier: 12.4.0
+        version: 12.4.0
       '@opentelemetry/api':
         specifier: ~1.9.1
         version: 1.9.1
@@ -352,6 +355,10 @@ packages:
     resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
     engines: {node: '>=20.19.0'}
     hasBin: true
+
+  '@mermaid-js/tiny@12.4.0':
+    resolution: {integrity: sha512-cII7fR5OzFkskAY3AYYOR7q0Hk3ZFEZS4Gu3h5tSxgHnOpoyhpzYScPUifyOx2voCuIGpjkQKPJ2NxjTiozXKQ==}
+    engines: {node: '>=22.12.0'}
 
   '@noble/hashes@1.8.2':
     resolution: {integrity: sha512-VikVyIydzTgljeRv24Tm3dC6OlUzV9maz6WNtXgNsXXqSWsLggZ5SiVRjnIOuPIscCxpV/8PszvRW2mpsVgKBA==}
@@ -2105,6 +2112,8 @@ snapshots:
       '@braidai/lang': 1.1.2
 
   '@marcbachmann/cel-js@8.0.0': {}
+
+  '@mermaid-js/tiny@12.4.0': {}
 
   '@noble/hashes@1.8.2': {}
 
