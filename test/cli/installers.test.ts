@@ -2,6 +2,7 @@ import { readdirSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { readManifests } from "kubeplan/manifests"
+import { eventually } from "../support/eventually.ts"
 import { withMetadata } from "../support/objects.ts"
 import { describeOnRealServer, describeWithCorpus } from "../support/suites.ts"
 import { kubeplanJson, listOf } from "./support/kubeplan.ts"
@@ -37,13 +38,11 @@ describeWithCorpus("public installers", (corpus) => {
       const report = await cli(["apply", "--no-wait", ...files])
       expect(count(report, "created")).toBe((await objectsOf(installer)).length)
 
-      const diff = await plane().tryKubectl([
-        "diff",
-        "--server-side",
-        "--force-conflicts",
-        ...files,
-      ])
-      expect(diff).toMatchObject({ exitCode: 0, stdout: "" })
+      // kubectl also shows a status that a controller writes between its two reads.
+      await eventually(async () => {
+        const diff = ["diff", "--server-side", "--force-conflicts", ...files]
+        expect(await plane().tryKubectl(diff)).toMatchObject({ exitCode: 0, stdout: "" })
+      })
       await cli(["delete", ...files])
     })
 

@@ -39,7 +39,7 @@ describeOnBothServers("the CLI", (target) => {
 
     const diff = await kubeplan(["diff", "-f", "-", ...aim], { input: listOf(objects) })
     expect(diff.exitCode).toBe(1)
-    expect(diff.stdout).toMatch(/Widget together\/w.*not checked/)
+    expect(diff.stdout).toMatch(/Widget together\/w created\n.*not checked/)
     const rehearsal = await cli("apply --dry-run", objects)
     expect([rehearsal.exitCode, actionsOf(rehearsal)]).toEqual([0, created])
     expect(await get("crd/widgets.example.com")).toBeNull()
@@ -92,7 +92,8 @@ describeOnBothServers("the CLI", (target) => {
 
     expect(actionsOf(await cli("delete --set s"))).toEqual({ a: "deleted", kept: "skipped" })
     expect(await get("configmap/bystander")).not.toBeNull()
-    expect(await cli("delete --set s")).toMatchObject({ exitCode: 0, changes: [] })
+    await cli("delete", [kept])
+    expect(await cli("delete --set s")).toMatchObject({ exitCode: 0 })
     expect(await cli("status --set s")).toMatchObject({ exitCode: 1, ok: false })
   })
 

@@ -3,6 +3,7 @@ import * as Cause from "effect/Cause"
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import { Warnings } from "#core"
 import { commandFor } from "./commands/dispatch.ts"
 import { tally } from "./output/changes.ts"
 import { printReport } from "./output/printReport.ts"
@@ -53,7 +54,10 @@ export async function runCli(
   if (typeof session === "number") return session
 
   session.progress.start()
-  const work = Effect.suspend(() => commandFor(session)(session))
+  const work = Effect.suspend(() => commandFor(session)(session)).pipe(
+    // By default they are logged, and that would be to standard output.
+    Effect.provideService(Warnings, (message) => Effect.sync(() => session.progress.warn(message))),
+  )
   const exit = await Effect.runPromiseExit(work, { signal: stop })
   if (Exit.isSuccess(exit)) return session.report(exit.value)
   if (stop.aborted) return reportInterruption(session, stop.reason as NodeJS.Signals)

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import type { Cluster, PodExec } from "kubeplan"
 import type { RealClusterOptions } from "kubeplan/k8s"
-import { Warnings } from "#core"
 import { attempt } from "../attempt.ts"
 import type { Session } from "../Session.ts"
 import type { Flags } from "../usage/flags.ts"
@@ -30,7 +29,7 @@ export const onCluster = <A, E>(
   session: Session,
   work: Effect.Effect<A, E, Cluster | PodExec>,
 ): Effect.Effect<A, unknown> =>
-  attempt(() => chosenLayer(session.flags)).pipe(
-    Effect.flatMap((layer) => Effect.provide(work, layer)),
-    Effect.provideService(Warnings, (message) => Effect.sync(() => session.progress.warn(message))),
+  Effect.flatMap(
+    attempt(() => chosenLayer(session.flags)),
+    (layer) => Effect.provide(work, layer),
   )

@@ -14,7 +14,8 @@ export const readInput = Effect.fnUntraced(function* (
   session.sourceOf = sourceOf
   if (objects.length > 0 || allowEmpty) return objects
   const remedy = session.command === "delete" ? "" : "; if that is meant, pass --allow-empty"
-  const searched = recursive ? "" : " (folders inside a folder are read only with -R)"
+  const onlyFiles = paths.every((path) => /^-$|\.(?:ya?ml|json)$/.test(path))
+  const searched = recursive || onlyFiles ? "" : " (folders inside a folder are read only with -R)"
   return yield* new ManifestError({
     file: paths.map((path) => (path === "-" ? "<stdin>" : path)).join(", "),
     detail: `the input holds no objects${searched}${remedy}`,
