@@ -184,7 +184,7 @@ describe("watching", () => {
 })
 
 describe("bad input", () => {
-  const cyclic: any = configMap("loop")
+  const cyclic = configMap("loop")
   cyclic.data = { self: cyclic }
   const good = Task.apply("good", [configMap("a")])
   it.each([
@@ -210,8 +210,8 @@ describe("bad input", () => {
       /set by kubeplan/,
     ],
     [[Task.apply("t", [configMap("n")], { ignore: ["spec.replicas"] })], /JSON pointer/],
-    [[Task.apply("t", [], { timeout: "soon" as any })], /timeout "soon"/],
-    [[Task.toggle("t", "false" as any, [])], /true or false/],
+    [[Task.apply("t", [], { timeout: "soon" })], /timeout "soon"/],
+    [[Task.toggle("t", "false", [])], /true or false/],
     [[Task.prune("t")], /needs a set/],
     [[good], /same name/],
     [[undefined], /item 2 of "plan" is neither/],

@@ -14,7 +14,7 @@ export async function openWorld(backend: Backend) {
   const cluster = await runtime.runPromise(Effect.service(Cluster))
   const namespace = `world-${++worlds}`
   const group = `${namespace}.example.com`
-  const call = (effect) => runtime.runPromise(effect) as Promise<any>
+  const call = (effect) => runtime.runPromise(effect)
   const placed = (object) => ({ ...object, metadata: { namespace, ...object.metadata } })
   const ref = (object) => refOf(placed(object))
   await call(cluster.apply(namespaceObject(namespace), { fieldManager: "test" }))
@@ -57,13 +57,13 @@ export async function openWorld(backend: Backend) {
     inspect: (options) => call(Plan.inspect({ namespace, ...options })),
     /** Starts a run, and gives a promise of its result or its error. */
     start: (plan, options?) =>
-      runtime.runPromiseExit(Effect.result(engine(Plan.run, plan, options))).then((exit: any) => {
+      runtime.runPromiseExit(Effect.result(engine(Plan.run, plan, options))).then((exit) => {
         if (!Exit.isSuccess(exit)) return exit
-        const result: any = exit.value
+        const result = exit.value
         return result.success ?? result.failure
       }),
     /** Applies and prunes as the set `app`, without waiting. */
-    sync: async (objects, { set = "app", ...options }: any = {}) =>
+    sync: async (objects, { set = "app", ...options } = {}) =>
       actions(await world.run(syncPlan(objects, options), { set })),
 
     get: (object) => call(cluster.get(ref(object))),
@@ -107,7 +107,7 @@ export async function openWorld(backend: Backend) {
 
 export type Open = () => ReturnType<typeof openWorld>
 
-export const syncPlan = (objects, options: any = {}) =>
+export const syncPlan = (objects, options = {}) =>
   Plan.make(options.plan ?? "plan", [
     Task.apply("apply", objects, { wait: false, ...options }),
     Task.prune("prune", options),

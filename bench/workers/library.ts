@@ -1,0 +1,64 @@
+import { setTimeout as sleep } from "node:timers/promises"
+import { type KubeObject, Plan } from "kubeplan"
+import { BareClient } from "../BareClient.ts"
+import { type Engine, openEngine, syncPlan } from "../engine.ts"
+import { input } from "../input.ts"
+import { median, timed, untilQuiet } from "../measure.ts"
+import { mixedObjects, namespaceOf } from "../workload.ts"
+
+const { server, rounds } = input()
+const bare = new BareClient(server)
+const engine = openEngine(server)
+const sync = (through: Engine, objects: ReadonlyArray<KubeObject>): Promise<unknown> =>
+  through.call(
+    Plan.run(syncPlan(objects), { set: "bench", namespace: objects[0]?.metadata.namespace }),
+  )
+
+const samples = { bare: [] as Array<number>, ours: [] as Array<number> }
+const contenders = {
+  bare: (objects: Array<KubeObject>) => bare.applyAll(objects),
+  ours: (objects: Array<KubeObject>) => sync(engine, objects),
+}
+// Round 0 warms both up. They take turns at going first, since the server slows as it fills.
+for (let round = 0; round <= rounds; round++) {
+  for (const name of round % 2 ? (["bare", "ours"] as const) : (["ours", "bare"] as const)) {
+    const objects = mixedObjects(1000, `library-${name}-${round}`)
+    await bare.apply(namespaceOf(`library-${name}-${round}`))
+    await untilQuiet()
+    const elapsed = await timed(() => contenders[name](objects))
+    if (round > 0) samples[name].push(elapsed)
+  }
+}
+
+const objects = mixedObjects(1000, "library-ours-0").map((object, index) =>
+  index % 100 === 0 ? { ...object, data: { changed: "yes" } } : object,
+)
+engine.takeRequests()
+await sync(engine, objects)
+const writes = engine.takeRequests().filter(({ method }) => method !== "GET")
+const recordWrites = writes.filter(({ path }) => path.includes("kubeplan-set")).length
+
+const cached = openEngine(server, { watchCache: true })
+await sync(cached, objects)
+cached.takeRequests()
+await untilQuiet()
+const cachedMs = await timed(() => sync(cached, objects))
+const cachedRequests = cached.takeRequests().length
+await bare.apply({ ...(objects[0] as KubeObject), data: { changed: "by someone else" } })
+await sleep(500)
+await sync(cached, objects)
+const repairs = cached.takeRequests().filter(({ method }) => method === "PATCH").length
+
+const result = {
+  bareMs: median(samples.bare),
+  oursMs: median(samples.ours),
+  objectWrites: writes.length - recordWrites,
+  recordWrites,
+  cachedMs,
+  cachedRequests,
+  repairs,
+}
+export type LibraryResult = typeof result
+console.log(JSON.stringify(result))
+bare.close()
+await Promise.all([engine.close(), cached.close()])
