@@ -251,6 +251,16 @@ export function setScenarios(open: Open) {
       expect(await w.inspect({ owner })).toBeUndefined()
     })
 
+    it("becomes the controller of what it adopts from another owner", async () => {
+      const w = await open()
+      await w.run(syncPlan([a]), { owner: await w.createAs("test", configMap("first")) })
+      const owner = await w.createAs("test", configMap("second"))
+      await w.run(syncPlan([a], { adopt: true }), { owner })
+      expect((await w.get(a)).metadata.ownerReferences).toMatchObject([
+        { name: "second", controller: true },
+      ])
+    })
+
     it("takes the record with it when references reach every member", async () => {
       const w = await open()
       const owner = await w.createAs("test", configMap("owner"))

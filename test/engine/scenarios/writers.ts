@@ -116,6 +116,13 @@ export function writerScenarios(open: Open) {
       expect(atob((await w.get(secret("s", {}))).data.password)).toBe("first")
     })
 
+    it("createOnly sends nothing for an object that was there before", async () => {
+      const w = await open()
+      await w.createAs("person", a({ k: "theirs" }))
+      for (const _ of [1, 2]) await w.sync([a({ k: "ours" })], { createOnly: true })
+      expect(w.takeWrites().filter((it) => it.includes("ConfigMap"))).toEqual([])
+    })
+
     it("recreates on an immutable field only when told", async () => {
       const w = await open()
       await w.sync([job("j")])

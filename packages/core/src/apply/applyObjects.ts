@@ -99,8 +99,8 @@ const readAndCheck = Effect.fnUntraced(function* (
   const [only] = desired.length === 1 ? desired : []
   const member = only && session.store?.known?.members.get(only.identity)
   // A lone new member needs no read: its precondition fails if it exists after all.
-  if (member && !member.uid && !jobs.has(only.identity) && !only.written.metadata.resourceVersion)
-    return new Map()
+  const isNew = member && !member.uid && !jobs.has(only.identity) && !only.policy.createOnly
+  if (isNew && !only.written.metadata.resourceVersion) return new Map()
   const live = yield* readCached(session, desired, (item) => needsBody(session, item))
   for (const item of desired) {
     const label = live.get(item.identity)?.metadata.labels?.[PART_OF]

@@ -1,6 +1,7 @@
 import type { Session } from "../engine/Session.ts"
 import { withAnnotations, withMetadata, without } from "../object/edit.ts"
 import { keyedDigest, utf8Bytes } from "../object/encoding.ts"
+import { appliedFields, nodeOfItem } from "../object/fieldSet.ts"
 import { canonicalJson } from "../object/json.ts"
 import { holdsData } from "../object/kinds.ts"
 import type { KubeObject, OwnerReference } from "../object/KubeObject.ts"
@@ -71,7 +72,7 @@ export function bodyOf(
 
 /** None for what must be spared, or the garbage collector would take it. */
 function ownerReferenceFor(
-  { store }: Session,
+  { store, fieldManager }: Session,
   { ref, policy, written }: Desired,
   live: KubeObject | undefined,
 ): OwnerReference | undefined {
@@ -82,9 +83,18 @@ function ownerReferenceFor(
   if (given.some((it) => it.uid === uid)) return undefined
   if (live && (isKept(live) || live.metadata.uid === uid)) return undefined
   // An object has at most one controller.
-  const others = [...given, ...(live?.metadata.ownerReferences ?? [])]
+  const others = [...given, ...(live ? ownersNamedByOthers(live, fieldManager) : [])]
   const isControlled = others.some((it) => it.controller && it.uid !== uid)
   return isControlled ? owner.reference : { ...owner.reference, controller: true }
+}
+
+/** The references that our last apply wrote go with the next, as when another owner adopts. */
+function ownersNamedByOthers(
+  live: KubeObject,
+  fieldManager: string,
+): ReadonlyArray<OwnerReference> {
+  const ours = appliedFields(live, fieldManager)?.["f:metadata"]?.["f:ownerReferences"] ?? {}
+  return (live.metadata.ownerReferences ?? []).filter((it) => !nodeOfItem(ours, it))
 }
 
 function withLastApplied(session: Session, body: KubeObject, written: KubeObject): KubeObject {
