@@ -26,8 +26,8 @@ export interface ReadOptions<T> {
 export const FAN_OUT = 64
 
 /** A list makes the server scan a whole collection, which a few single reads do not. */
-const MAX_READ_SINGLY = 16
-const MIN_LISTED = 3
+export const MAX_READ_SINGLY = 16
+export const MIN_LISTED = 3
 const LIST_OVERSCAN = 4
 const MIN_LIST_LIMIT = 200
 

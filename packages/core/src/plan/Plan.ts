@@ -1,3 +1,5 @@
+export { toMermaid } from "../describe/mermaid.ts"
+export { rbac } from "../describe/rbac.ts"
 export { diff } from "../engine/diff.ts"
 export { reconcile } from "../engine/reconcile.ts"
 export { run } from "../engine/run.ts"
