@@ -32,7 +32,7 @@ const WORKLOADS = [
 describe.each(WORKLOADS)("a $kind", (workload) => {
   const start = (workloads) => {
     const cluster = fakeCluster({ workloads, objects: [service("absent"), workload] })
-    return { cluster, state: () => judge(cluster.get(workload), []).state }
+    return { cluster, state: () => judge(cluster.get(workload), [], []).state }
   }
 
   it("is ready at once by default", () => expect(start(undefined).state()).toBe("Ready"))
@@ -41,7 +41,7 @@ describe.each(WORKLOADS)("a $kind", (workload) => {
     const { cluster, state } = start({ readyAfter: "20 minutes" })
     await cluster.advance("19 minutes")
     expect(state()).toBe("InProgress")
-    expect(judge(fakeCluster({ snapshot: cluster.snapshot() }).get(workload), []).state).toBe(
+    expect(judge(fakeCluster({ snapshot: cluster.snapshot() }).get(workload), [], []).state).toBe(
       "Ready",
     )
     await cluster.advance("1 minute")
@@ -66,7 +66,7 @@ describe("workloads", () => {
   it("start anew with each generation, and only then", async () => {
     const cluster = fakeCluster({ objects: [deployment("d")] })
     cluster.setWorkloads({ readyAfter: "1 minute" })
-    const state = () => judge(cluster.get(deployment("d")), []).state
+    const state = () => judge(cluster.get(deployment("d")), [], []).state
     cluster.patch(deployment("d"), { metadata: { labels: { a: "b" } } })
     expect(state()).toBe("Ready")
     cluster.apply(deployment("d", pods("second")))

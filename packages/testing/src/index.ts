@@ -1,1 +1,5 @@
+export * as arbitraries from "./arbitraries.ts"
+export { checkPlan, type CheckReport, laws } from "./check/checkPlan.ts"
+export { LawViolation } from "./check/LawViolation.ts"
+export type { CheckOptions, LawName, LawOptions, PlanFor } from "./check/options.ts"
 export { type ContractCase, contractCases } from "./contract/cases.ts"

@@ -11,7 +11,7 @@ import { storageProtection } from "../controllers/storageProtection.ts"
 import { Workloads } from "../controllers/workloads/Workloads.ts"
 import { World } from "../controllers/World.ts"
 import { Gateway } from "../gateway/Gateway.ts"
-import type { ApiServer } from "../server/ApiServer.ts"
+import type { ApiServer, ServerState } from "../server/ApiServer.ts"
 import { makeApiServer } from "../server/index.ts"
 import { readSnapshot, type SnapshotContents } from "../snapshot/Snapshot.ts"
 import { seededRandom } from "../time/seeded.ts"
@@ -44,12 +44,28 @@ export interface Parts {
   readonly conditions: Conditions
 }
 
-/** Wires a server to its controllers, its clock and its two ways in. */
+let pristine: ServerState | undefined
+
+/** Every new cluster on virtual time starts with the same objects, so they are made only once. */
 export function assemble(options: FakeClusterOptions): Parts {
+  if (options.snapshot !== undefined) {
+    const restored = readSnapshot(options.snapshot)
+    return wire(options, restored.state, restored)
+  }
+  if (options.time === "real") return wire(options)
+  pristine ??= wire({}).server.state()
+  return wire(options, pristine)
+}
+
+/** Wires a server to its controllers, its clock and its two ways in. */
+function wire(
+  options: FakeClusterOptions,
+  state?: ServerState,
+  restored?: SnapshotContents,
+): Parts {
   const { defaultNamespace = "default", logSize = DEFAULT_LOG_SIZE } = options
-  const restored = options.snapshot === undefined ? undefined : readSnapshot(options.snapshot)
   // A restored cluster must not draw the UIDs of its own objects a second time.
-  const seed = `${options.seed ?? 0}@${restored?.state.resourceVersion ?? 0}`
+  const seed = `${options.seed ?? 0}@${state?.resourceVersion ?? 0}`
   const timeline = new Timeline(
     options.time === "real" ? "real" : (restored?.time ?? VIRTUAL_EPOCH),
   )
@@ -57,7 +73,7 @@ export function assemble(options: FakeClusterOptions): Parts {
     now: () => timeline.now(),
     random: seededRandom(seed, "server"),
     catalogue: restored?.catalogue,
-    state: restored?.state,
+    state,
   })
   const kinds = new Kinds(server)
   const world = new World(server, kinds, timeline)

@@ -67,6 +67,7 @@ export function fakeCluster(options: FakeClusterOptions = {}): FakeCluster {
       Effect.map((service) =>
         references.pipe(Context.add(Cluster, service), Context.add(PodExec, exec)),
       ),
+      Effect.tap(() => Effect.sync(() => timeline.progressed())),
       Effect.provideContext(references),
     )
     return { layer: Layer.effectContext(services) }

@@ -24,7 +24,8 @@ export function ensureNamespace(objects: FakeObjects, name: string): void {
 }
 
 /** Fixtures are often pasted from `kubectl get`. */
-function withoutServerFields({ status: _, ...object }: KubeObject): KubeObject {
+function withoutServerFields(fixture: KubeObject): KubeObject {
+  const { status: _, ...object } = fixture
   const {
     uid: _uid,
     resourceVersion: _version,

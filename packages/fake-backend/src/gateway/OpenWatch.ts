@@ -43,8 +43,10 @@ export class OpenWatch {
   ): ApiResponse | undefined {
     const { server, timeline, open } = this.#surroundings
     let early: Array<() => void> | undefined = []
-    const pass = (deliver: () => void): void =>
-      void (early ? early.push(deliver) : this.#pass(deliver))
+    const pass = (deliver: () => void): void => {
+      if (early) early.push(deliver)
+      else this.#pass(deliver)
+    }
     const close = (): void => pass(() => this.#end("closed"))
     const reply = server.watch(raw, {
       event: (event) => pass(() => this.#listener.event(event)),

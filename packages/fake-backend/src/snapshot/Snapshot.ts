@@ -10,6 +10,7 @@ import {
   stringAt,
   valueAt,
 } from "#core"
+import { CRD, isKind } from "../client/Kinds.ts"
 import type { Catalogue, ServerState } from "../server/ApiServer.ts"
 
 const FORMAT = "kubeplan-fake-snapshot"
@@ -69,7 +70,24 @@ const REQUIRED = [
   ["metadata", "uid"],
   ["metadata", "resourceVersion"],
 ]
-const LISTS = ["finalizers", "ownerReferences", "managedFields"]
+const REQUIRED_OF_CRD = [["group"], ["scope"], ["names", "kind"], ["names", "plural"]]
+
+const isListOf = (value: unknown, test: (item: unknown) => boolean): boolean =>
+  value === undefined || (Array.isArray(value) && value.every(test))
+
+/** The first field that the server or a controller relies on, and that is not as it should be. */
+function damagedField(object: KubeObject): string | undefined {
+  const { finalizers, ownerReferences, managedFields } = object.metadata
+  const isVersioned = (entry: unknown): boolean => stringAt(entry, "apiVersion") !== undefined
+  if (!isListOf(finalizers, (name) => typeof name === "string")) return "metadata.finalizers"
+  if (!isListOf(ownerReferences, isVersioned)) return "metadata.ownerReferences"
+  if (!isListOf(managedFields, isVersioned)) return "metadata.managedFields"
+  if (!isKind(object, CRD)) return undefined
+  const isNamed = (version: unknown): boolean => stringAt(version, "name") !== undefined
+  if (!isListOf(valueAt(object, "spec", "versions") ?? null, isNamed)) return "spec.versions"
+  const missing = REQUIRED_OF_CRD.find((path) => !stringAt(object, "spec", ...path))
+  return missing && `spec.${missing.join(".")}`
+}
 
 function checkObjects(objects: unknown, newest: number): ReadonlyArray<KubeObject> {
   if (!Array.isArray(objects)) return refuse('"objects" is not a list')
@@ -79,8 +97,8 @@ function checkObjects(objects: unknown, newest: number): ReadonlyArray<KubeObjec
     if (missing) refuse(`objects[${index}] has no ${missing.join(".")}`)
     const { metadata } = entry as KubeObject
     const ref = refOf(entry)
-    const odd = LISTS.find((field) => !Array.isArray(metadata[field] ?? []))
-    if (odd) refuse(`metadata.${odd} of ${describeRef(ref)} is not a list`)
+    const damaged = damagedField(entry)
+    if (damaged) refuse(`${damaged} of ${describeRef(ref)} is damaged`)
     if (!(Number(metadata.resourceVersion) <= newest))
       refuse(`${describeRef(ref)} is newer than the snapshot`)
     for (const key of [identityOf(ref), `${metadata.uid}`]) {

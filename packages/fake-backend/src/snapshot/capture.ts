@@ -13,6 +13,7 @@ import {
   stringAt,
   type Transport,
   valueAt,
+  Warnings,
   withDeadline,
 } from "#core"
 import { CRD, groupVersionPath } from "../client/Kinds.ts"
@@ -140,6 +141,8 @@ export const captureCluster = Effect.fnUntraced(function* (
 
   const listKind = (kind: KindRef): Effect.Effect<ReadonlyArray<KubeObject>, ClusterError> =>
     cluster.list(kind).pipe(
+      // Every deprecated kind is listed too, and nobody is to blame for that.
+      Effect.provideService(Warnings, () => Effect.void),
       Effect.map(({ items }) => items),
       Effect.catchTag("Forbidden", (error) =>
         Effect.as(

@@ -64,6 +64,7 @@ export class Timeline {
 
   /** Moves time on, and lets everything that wakes on the way run until it is idle. */
   async advance(milliseconds: number): Promise<void> {
+    this.progressed()
     await new Promise<void>((resolve) => {
       // The second timer fires only once those due together with the first have done their work.
       this.schedule("sleep", milliseconds, () => this.schedule("sleep", 0, resolve))
@@ -86,7 +87,7 @@ export class Timeline {
     this.#quietTurns = 0
   }
 
-  /** The cluster changed, so whoever sleeps is not in an endless loop. */
+  /** The cluster changed or the test acted, so the sleeps so far were no endless loop. */
   progressed(): void {
     const slowed = this.#jumps >= RUNAWAY_JUMPS
     this.#jumps = 0

@@ -1,0 +1,106 @@
+import type * as Layer from "effect/Layer"
+import type { Arbitrary } from "fast-check"
+import type { Cluster, KubeObject, Manifest, Plan, PodExec, RunOptions } from "kubeplan"
+import type { FakeClusterOptions } from "kubeplan/fake"
+
+export const LAW_NAMES = [
+  "converges",
+  "idempotent",
+  "transitions",
+  "recovers",
+  "tearsDown",
+  "sparesBystanders",
+] as const
+
+export type LawName = (typeof LAW_NAMES)[number]
+
+export type AnyPlan = Plan.Plan<unknown, unknown>
+
+/** It is called anew for every run, as a controller would call it. */
+export type PlanFor<Input> = (
+  input: Input,
+  context: {
+    /** The stored owner, with its UID, if the options name one. */
+    readonly owner: KubeObject | undefined
+  },
+) => AnyPlan | Promise<AnyPlan>
+
+export interface LawOptions<Input> {
+  /** A fast-check arbitrary, or a list of examples with the simplest first. */
+  readonly input: Arbitrary<Input> | ReadonlyArray<Input>
+  /** Always installed. */
+  readonly crds?: ReadonlyArray<Manifest> | undefined
+  /** Installed or not, and also installed or removed between two runs. */
+  readonly optionalCrds?: ReadonlyArray<Manifest> | undefined
+  /** Optional kinds that an input cannot do without, besides those in Toggles that it turns on. */
+  readonly needs?: ((input: Input) => ReadonlyArray<string>) | undefined
+  /** Other people's objects. They exist from the start, and the plan must leave them alone. */
+  readonly bystanders?: ReadonlyArray<Manifest> | undefined
+  /** The object that owns the set. It is stored before each run, and deleted after the teardown. */
+  readonly owner?: ((input: Input) => Manifest) | undefined
+  /** Default: `Plan.teardown()`. */
+  readonly teardown?: PlanFor<Input> | undefined
+  /** Edits an object before two clusters are compared. `undefined` leaves it out. */
+  readonly normalize?: ((object: KubeObject) => KubeObject | undefined) | undefined
+  /** For every run. Without an owner, `set` defaults to `checked`. */
+  readonly run?:
+    | Pick<RunOptions, "set" | "namespace" | "fieldManager" | "timeout" | "wait" | "readiness">
+    | undefined
+  /** For every fake cluster. */
+  readonly cluster?:
+    | Pick<
+        FakeClusterOptions,
+        "objects" | "workloads" | "controllers" | "exec" | "snapshot" | "defaultNamespace"
+      >
+    | undefined
+  /** The services that custom Effect tasks need. It is built anew for every run. */
+  readonly layer?: Layer.Layer<never, unknown, Cluster | PodExec> | undefined
+  /** Cases for each law. Default: 25, and 8 for `recovers`, whose cases are many runs each. */
+  readonly numRuns?: number | undefined
+  /** Default: a new one each time. */
+  readonly seed?: number | undefined
+  /** From a failure: runs just that case. */
+  readonly replay?: string | undefined
+}
+
+export interface CheckOptions<Input> extends LawOptions<Input> {
+  /** Default: all. */
+  readonly laws?: ReadonlyArray<LawName> | undefined
+}
+
+const KNOWN: Readonly<Record<keyof CheckOptions<unknown>, true>> = {
+  input: true,
+  crds: true,
+  optionalCrds: true,
+  needs: true,
+  bystanders: true,
+  owner: true,
+  teardown: true,
+  normalize: true,
+  run: true,
+  cluster: true,
+  layer: true,
+  numRuns: true,
+  seed: true,
+  replay: true,
+  laws: true,
+}
+
+/** A check that quietly tests nothing is worse than none, so all of these are refused. */
+export function optionsProblem<Input>(options: CheckOptions<Input>): string | undefined {
+  const { input, laws = LAW_NAMES, numRuns = 1, seed = 0, cluster } = options
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(KNOWN, key))
+  if (unknown) return `there is no option "${unknown}", only ${Object.keys(KNOWN).join(", ")}`
+  if (
+    Array.isArray(input)
+      ? input.length === 0
+      : typeof (input as Arbitrary<Input> | undefined)?.generate !== "function"
+  ) {
+    return "input must be a fast-check arbitrary, or a list with at least one example"
+  }
+  if (laws.length === 0 || laws.some((law) => !LAW_NAMES.includes(law)))
+    return `laws must be some of ${LAW_NAMES.join(", ")}`
+  if (!Number.isInteger(numRuns) || numRuns < 1) return "numRuns must be a whole number above 0"
+  if (!Number.isInteger(seed)) return "seed must be a whole number"
+  return cluster?.workloads === "manual" ? "manual workloads would never get ready" : undefined
+}

@@ -1,0 +1,65 @@
+import type { KubeObject } from "kubeplan"
+import type { LoggedRequest } from "kubeplan/fake"
+import { describeRef, isSecret, printable, redact, secretValues } from "#core"
+import { abridged } from "../check/LawViolation.ts"
+
+const MOST_REQUESTS = 8
+const LONGEST_LINE = 500
+
+export const describeRequest = ({
+  verb,
+  kind,
+  resource,
+  namespace,
+  name,
+  path,
+}: LoggedRequest): string =>
+  resource === undefined
+    ? `GET ${path}`
+    : `${verb} ${name ? describeRef({ apiVersion: "", kind: kind ?? resource, namespace, name }) : (kind ?? resource)}`
+
+function lineOf(request: LoggedRequest): string {
+  const { fault, status } = request
+  const note = fault === undefined ? "" : ` (fault: ${fault === "status" ? status : fault})`
+  return `${describeRequest(request)}${note}`
+}
+
+/** What was done in one cluster, for a person to read. It shows no Secret's values. */
+export class Trace {
+  readonly #steps: Array<{ readonly title: string; details: ReadonlyArray<string> }> = []
+  readonly #secrets: Set<string>
+
+  /** The clusters of one case share what they know to be secret. */
+  constructor(secrets: Set<string>) {
+    this.#secrets = secrets
+  }
+
+  step(title: string): void {
+    this.#steps.push({ title, details: [] })
+  }
+
+  /** Adds the writes and the faults to the latest step. */
+  detail(requests: ReadonlyArray<LoggedRequest>): void {
+    const step = this.#steps.at(-1)
+    const telling = requests.filter(({ changed, fault }) => changed || fault !== undefined)
+    if (step) step.details = abridged(telling.map(lineOf), MOST_REQUESTS)
+  }
+
+  hide(objects: ReadonlyArray<KubeObject>): void {
+    for (const secret of objects.filter(isSecret)) {
+      for (const value of secretValues(secret)) this.#secrets.add(value)
+    }
+  }
+
+  safe(line: string): string {
+    const text = printable(redact(line, this.#secrets))
+    return text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE)}...` : text
+  }
+
+  lines(): string[] {
+    return this.#steps.flatMap(({ title, details }, index) => [
+      `${index + 1}. ${this.safe(title)}`,
+      ...details.map((detail) => `     ${this.safe(detail)}`),
+    ])
+  }
+}
