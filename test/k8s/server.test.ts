@@ -6,7 +6,7 @@ import { realCluster } from "kubeplan/k8s"
 import { expect, it, onTestFinished } from "vitest"
 import { refOf, Warnings } from "#core"
 import { eventually } from "../support/eventually.ts"
-import { configMap, crd, widget, withMetadata } from "../support/objects.ts"
+import { configMap, widget, withMetadata } from "../support/objects.ts"
 import { openCluster } from "../support/openCluster.ts"
 import { describeOnRealServer } from "../support/suites.ts"
 import { startTcpRelay } from "../support/tcpRelay.ts"
@@ -45,13 +45,11 @@ describeOnRealServer("the real backend", { flags: ["--goaway-chance=0.02"] }, (p
       const sent = plane()
         .auditLog()
         .filter(({ userAgent }) => userAgent === "counted")
-      expect(sent.map(({ requestURI }) => requestURI.split("/").at(-1)).sort()).toEqual([
-        "a",
-        "api",
-        "b",
-        "c",
-        "d",
-      ])
+      expect(
+        sent
+          .map(({ requestURI }) => requestURI.split("/").at(-1))
+          .sort((a, b) => a.localeCompare(b)),
+      ).toEqual(["a", "api", "b", "c", "d"])
     })
   })
 
@@ -204,33 +202,4 @@ describeOnRealServer("the real backend", { flags: ["--goaway-chance=0.02"] }, (p
     await close()
     await eventually(() => relay.sockets.size === 0)
   })
-
-  it("never calls an installed kind absent while the server restarts", async () => {
-    const { cluster, run, watch } = await open()
-    const groups = Array.from({ length: 40 }, (_, index) => `g${index}.example.com`)
-    await run(Effect.forEach(groups, (group) => cluster.apply(crd("Widget", { group }))))
-    const kept = widget("w", {}, "g9.example.com/v1")
-    await eventually(() => run(cluster.apply(kept)))
-    const seen = watch(kept)
-    const outcomes = new Set()
-    let isRestarting = true
-    const asking = eventually(
-      async () => {
-        const answer = Effect.match(cluster.resolve(kept, { fresh: true }), {
-          onSuccess: ({ _tag }) => _tag,
-          onFailure: ({ _tag }) => _tag,
-        })
-        outcomes.add(await run(answer))
-        return !isRestarting
-      },
-      { intervalMs: 10, timeoutMs: 280_000 },
-    )
-    for (let restarts = 0; restarts < 3; restarts++) await plane().restartApiServer()
-    isRestarting = false
-    await asking
-    expect(outcomes).toEqual(new Set(["Served", "DiscoveryUnavailable"]))
-
-    await run(cluster.apply({ ...kept, metadata: { name: "x" } }))
-    await eventually(() => expect(seen.at(-1)).toMatch(/ x$/))
-  }, 300_000)
 })

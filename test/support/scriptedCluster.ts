@@ -8,7 +8,7 @@ import {
   type Transport,
   type TransportFailure,
   Watchdog,
-} from "#core"
+} from "../../packages/core/src/internal.ts"
 
 type Reply = ApiResponse | Effect.Effect<ApiResponse, TransportFailure>
 type WatchScript = ApiResponse | Stream.Stream<RawWatchEvent, TransportFailure>

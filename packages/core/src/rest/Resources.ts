@@ -109,7 +109,7 @@ export class Resources {
     misses = 0,
   ): Effect.Effect<Answer, ClusterError> {
     return Effect.flatMap(this.locate(target, { fresh: misses > 0 }), ({ subject, path }) =>
-      Effect.matchEffect(this.#transport.send({ ...request, path }), {
+      Effect.matchEffect(this.#transport.send(Object.assign({ path }, request)), {
         onFailure: (failure) => Effect.fail(errorFromTransport(subject, failure)),
         onSuccess: (response) => {
           const outcome = this.#conclude(target, request, { subject, path, response }, misses)

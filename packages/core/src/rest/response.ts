@@ -1,5 +1,6 @@
 import type { ApiResponse } from "../cluster/Transport.ts"
 import { numberAt, stringAt } from "../object/json.ts"
+import { printable } from "../runtime/printable.ts"
 
 const MAX_TEXT_LENGTH = 2000
 
@@ -22,5 +23,5 @@ export function presentable(text: string): string {
   const half = MAX_TEXT_LENGTH / 2
   const short =
     text.length > MAX_TEXT_LENGTH ? `${text.slice(0, half)} [...] ${text.slice(-half)}` : text
-  return short.replace(/\s*\p{Cc}[\p{Cc}\s]*/gu, " ")
+  return printable(short.replace(/[\r\n]\s*/g, " "))
 }

@@ -1,4 +1,5 @@
 import * as Data from "effect/Data"
+import { printable } from "#core"
 
 /** There is no current kubeconfig context, and the process does not run in a pod. */
 export class NoClusterConfigured extends Data.TaggedError("NoClusterConfigured")<{
@@ -17,6 +18,6 @@ export class KubeconfigError extends Data.TaggedError("KubeconfigError")<{
   readonly detail: string
 }> {
   override get message(): string {
-    return `${this.file}: ${this.detail}`.replace(/\p{Cc}/gu, " ")
+    return printable(`${this.file}: ${this.detail}`)
   }
 }

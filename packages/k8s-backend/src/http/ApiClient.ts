@@ -39,14 +39,17 @@ export class ApiClient {
   async send(lane: Lane, request: HttpRequest, exchange: Exchange): Promise<AuthorizedResponse> {
     const response = await this.#sendAs(await this.credentials.get(), lane, request, exchange)
     if (response.status !== 401) return response
-    const next = await this.credentials.replace(response.credentials)
+    const next = await this.credentials.replace(response.credentials).catch((error: unknown) => {
+      response.body.resume()
+      throw error
+    })
     if (!next) return response
     response.body.resume()
     return this.#sendAs(next, lane, request, exchange)
   }
 
   headersFor(credentials: Credentials): Headers {
-    return { "user-agent": this.options.userAgent, ...credentials.headers }
+    return Object.assign({ "user-agent": this.options.userAgent }, credentials.headers)
   }
 
   failureFrom(error: unknown): TransportFailure {

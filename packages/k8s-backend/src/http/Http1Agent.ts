@@ -40,7 +40,7 @@ export class Http1Agent extends Agent {
       exchange.stopWith(() => {
         sent.destroy()
         // The others may have gone silent too, and HTTP/1.1 has no ping to tell.
-        if (!isAnswered) this.dropIdle()
+        if (!isAnswered) this.#dropIdle()
       })
       sent.on("response", (message) => {
         isAnswered = true
@@ -53,7 +53,13 @@ export class Http1Agent extends Agent {
     })
   }
 
-  dropIdle(): void {
+  /** Lets requests under way finish, and keeps no socket afterwards. */
+  retire(): void {
+    this.maxFreeSockets = 0
+    this.#dropIdle()
+  }
+
+  #dropIdle(): void {
     for (const socket of Object.values(this.freeSockets).flat()) socket?.destroy()
   }
 }

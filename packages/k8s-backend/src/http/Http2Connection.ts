@@ -13,11 +13,13 @@ const SESSION_MEMORY_MB = 1024
 export class Http2Connection {
   readonly #session: ClientHttp2Session
   readonly #liveness: Liveness
-  #capacity = MAX_STREAMS
+  #capacity: number
   #streams = 0
   #hasAnswered = false
 
-  constructor(socket: Socket, server: URL, timeoutMs: number) {
+  /** `capacity` is assumed until the server states its limit. */
+  constructor(socket: Socket, server: URL, timeoutMs: number, capacity = MAX_STREAMS) {
+    this.#capacity = capacity
     const session = connect(server.origin, {
       createConnection: () => socket,
       maxSessionMemory: SESSION_MEMORY_MB,
@@ -52,6 +54,10 @@ export class Http2Connection {
     return !this.#session.closed && !this.#session.destroyed
   }
 
+  get capacity(): number {
+    return this.#capacity
+  }
+
   /** Beyond the server's limit, Node would queue a request without a word. */
   get hasRoom(): boolean {
     return this.isOpen && this.#streams < this.#capacity
@@ -60,11 +66,14 @@ export class Http2Connection {
   send({ method, path, headers, body }: HttpRequest, exchange: Exchange): Promise<HttpResponse> {
     const wasInUse = this.#hasAnswered
     const stream = this.#session.request(
-      { ...headers, ":method": method, ":path": path },
+      Object.assign({ ":method": method, ":path": path }, headers),
       { endStream: body === undefined },
     )
     if (this.#streams++ === 0) this.#session.ref()
-    exchange.stopWith(() => stream.close(constants.NGHTTP2_CANCEL))
+    // A stream that the server has closed lives on until it is read to its end, or destroyed.
+    exchange.stopWith(() =>
+      stream.closed ? stream.destroy() : stream.close(constants.NGHTTP2_CANCEL),
+    )
     if (body !== undefined) stream.end(body)
     return new Promise((resolve, reject) => {
       let cause: Error | undefined

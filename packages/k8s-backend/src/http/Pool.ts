@@ -21,6 +21,7 @@ export class Pool {
   #connections: Array<Http2Connection> = []
   #connecting: Promise<void> | undefined
   #http1: Http1Agent | undefined
+  #isRetired = false
 
   constructor(server: URL, dialer: Dialer, tls: TlsSettings, timeoutMs: number) {
     this.#server = server
@@ -41,21 +42,26 @@ export class Pool {
         return await channel.send(request, exchange)
       } catch (error) {
         if (++attempts === MAX_ATTEMPTS || !isRepeatable(error, request)) throw error
+      } finally {
+        // This request may have opened a connection since.
+        if (this.#isRetired) this.retire()
       }
     }
   }
 
   /** Closes each connection as soon as it has no request left. */
   retire(): void {
+    this.#isRetired = true
     for (const connection of this.#connections) connection.retire()
-    this.#http1?.dropIdle()
+    this.#http1?.retire()
   }
 
   async #connect(): Promise<void> {
     const socket = await this.#dialer.dial(this.#tls, ["h2", "http/1.1"])
     if (socket instanceof TLSSocket && socket.alpnProtocol === "h2") {
+      const capacity = this.#connections.at(-1)?.capacity
       this.#connections = this.#connections.filter(({ isOpen }) => isOpen)
-      this.#connections.push(new Http2Connection(socket, this.#server, this.#timeoutMs))
+      this.#connections.push(new Http2Connection(socket, this.#server, this.#timeoutMs, capacity))
       return
     }
     let spare: Socket | undefined = socket.unref()

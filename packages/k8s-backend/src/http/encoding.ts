@@ -1,3 +1,4 @@
+import { escape as escapeQuery } from "node:querystring"
 import type { ApiRequest } from "#core"
 
 /** The server reads an apply's body as YAML, which refuses these or takes them for line breaks. */
@@ -11,6 +12,8 @@ export const encodeBody = (body: unknown): string =>
   JSON.stringify(body).replace(UNSAFE_IN_YAML, escape)
 
 export function pathWithQuery({ path, query }: ApiRequest): string {
-  const search = query ? new URLSearchParams(query).toString() : ""
-  return search ? `${path}?${search}` : path
+  let search = ""
+  for (const name in query)
+    search += `${search ? "&" : "?"}${name}=${escapeQuery(query[name] ?? "")}`
+  return path + search
 }

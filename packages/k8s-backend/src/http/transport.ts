@@ -12,7 +12,7 @@ const ACCEPT_COMPRESSED = { ...ACCEPT, "accept-encoding": "gzip" }
 const toHttp = (request: ApiRequest, defaults: HttpRequest["headers"]): HttpRequest => ({
   method: request.method,
   path: pathWithQuery(request),
-  headers: { ...defaults, ...request.headers },
+  headers: Object.assign({}, defaults, request.headers),
   body: request.body === undefined ? undefined : encodeBody(request.body),
 })
 
