@@ -7,6 +7,8 @@ import type { RealServer } from "./realServer.ts"
 
 export type Side = "real" | "fake"
 
+type Given = ApiRequest | ((side: Side) => ApiRequest)
+
 export interface Exchange {
   readonly request: ApiRequest
   readonly real: ApiResponse
@@ -49,11 +51,14 @@ export class Pair {
     this.fake = wrap(makeApiServer({ now: () => this.#now, random }))
   }
 
-  async send(given: ApiRequest | ((side: Side) => ApiRequest)): Promise<Exchange> {
+  async send(given: Given): Promise<Exchange> {
     const requestFor = (side: Side) => (typeof given === "function" ? given(side) : given)
     const request = requestFor("real")
     const started = Date.now()
-    const real = await this.real.send(request)
+    // Status 0: the server's handler panicked, and the connection was closed.
+    const real = await this.real
+      .send(request)
+      .catch((error): ApiResponse => ({ status: 0, body: String(error) }))
     // The order of managedFields depends on the second of each write, so the fake gets the same one.
     const parent = request.path.replace(/\/scale$/, "")
     const written =
@@ -64,6 +69,8 @@ export class Pair {
   }
 
   compare(real: Json, fake: Json): Array<string> {
+    // What only one side shows must not shift its numbering.
+    if (real?.status !== fake?.status) return differences(makeMask()(real), makeMask()(fake))
     return differences(this.masks.real(real), this.masks.fake(fake))
   }
 

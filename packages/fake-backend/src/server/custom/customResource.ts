@@ -86,8 +86,9 @@ function rulesOf(version: Tree): KindRules {
     },
     isNewGeneration: (object, old) =>
       !jsonEquals({ ...object, metadata: 0 }, { ...old, metadata: 0 }),
-    ignored: { status: ["spec", "metadata"] },
+
     needsVersionOnUpdate: true,
+    takesPlainFinalizers: true,
     selectable: Object.fromEntries(selectable),
     ...(scale && { scale: scalePathsOf(scale) }),
   }

@@ -86,8 +86,9 @@ function checkNumber(problems: Problems, schema: Tree, value: number, path: stri
   const refuse = (should: string): void =>
     problems.invalid(path, value, `${path} in body should be ${should}`)
   if (typeof multipleOf === "number") {
-    const times = value / multipleOf
-    if (Math.abs(times - Math.round(times)) > 1e-9) refuse(`a multiple of ${multipleOf}`)
+    // For an integer, the server cuts the factor to an integer too.
+    const times = value / (Number.isInteger(value) ? Math.trunc(multipleOf) : multipleOf)
+    if (!(Math.abs(times - Math.round(times)) < 1e-9)) refuse(`a multiple of ${multipleOf}`)
   }
   if (typeof minimum === "number" && (exclusiveMinimum ? value <= minimum : value < minimum)) {
     refuse(`greater than ${exclusiveMinimum ? "" : "or equal to "}${minimum}`)

@@ -200,7 +200,10 @@ function validateEmbedded(problems: Problems, root: Tree, object: Tree): void {
 }
 
 function validateReplicas(problems: Problems, object: Tree, path: ReadonlyArray<string>): void {
-  const replicas = valueAt(object, ...path) ?? 0
+  const step = (value: unknown, key: string): unknown =>
+    isTree(value) ? own(value, key) : value === null || value === undefined ? undefined : ""
+  const replicas = path.reduce(step, object)
+  if (replicas === undefined) return
   const field = `.${path.join(".")}`
   if (typeof replicas !== "number" || !Number.isInteger(replicas) || replicas < 0) {
     problems.invalid(field, replicas, "should be a non-negative integer")
@@ -229,7 +232,7 @@ export function validateCustom(
       problems,
       schemaOfKey(schema, "status") ?? {},
       object["status"],
-      old?.["status"],
+      old?.["status"] ?? null,
       "status",
     )
   }

@@ -171,6 +171,19 @@ const validateDefaults = everywhere((problems, path, schema) => {
   )
 })
 
+const refuseOldSelf = everywhere((problems, path, schema) =>
+  items(schema, RULES).forEach(({ rule }, index) => {
+    if (!/\boldSelf\b/.test(rule as string)) return
+    const detail = "oldSelf cannot be used on the uncorrelatable portion of the schema"
+    problems.invalid(`${path}.${RULES}[${index}].rule`, rule, detail)
+  }),
+)
+
+/** Only the items of a list with keys have old values. */
+const validateTransitions = everywhere((problems, path, schema) => {
+  if (schema[LIST_TYPE] !== "map") refuseOldSelf(problems, `${path}.items`, child(schema, "items"))
+})
+
 export function validateSchema(problems: Problems, path: string, schema: Tree): void {
   const before = problems.all.length
   if (schema["nullable"])
@@ -194,4 +207,5 @@ export function validateSchema(problems: Problems, path: string, schema: Tree): 
   validateStructure(problems, path, schema)
   if (problems.all.length === before) validateDefaults(problems, path, schema)
   validateKeywords(problems, path, schema)
+  if (problems.all.length === before) validateTransitions(problems, path, schema)
 }

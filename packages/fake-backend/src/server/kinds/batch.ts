@@ -91,7 +91,7 @@ function validateJobSpec(problems: Problems, path: string, spec: Tree): void {
   else problems.oneOf(at, restartPolicy, ["OnFailure", "Never"])
 }
 
-function validateJobSelector(problems: Problems, job: Tree, isNew: boolean): void {
+function validateJobSelector(problems: Problems, job: Tree): void {
   const [selector, labels] = [optional(specOf(job), "selector"), labelsOf(templateOf(job))]
   const path = "spec.template.metadata.labels"
   if (selector) validateSelector(problems, "spec.selector", selector)
@@ -99,10 +99,11 @@ function validateJobSelector(problems: Problems, job: Tree, isNew: boolean): voi
   if (!selector || !selects(selector, labels)) {
     problems.invalid(path, labels, "`selector` does not match template `labels`")
   }
-  if (!isNew || !selector || specOf(job)["manualSelector"]) return
+  if (!selector || specOf(job)["manualSelector"]) return
   const generated = generatedLabels(job)
   for (const key in generated) {
-    if (labels[key] !== generated[key])
+    if (labels[key] === undefined) problems.required(`${path}[${key}]`)
+    else if (labels[key] !== generated[key])
       problems.invalid(`${path}[${key}]`, labels, `must be '${text(generated, key)}'`)
   }
   if (!selects(selector, generated))
@@ -145,7 +146,7 @@ export const jobRules: KindRules = {
   },
   validate: (problems, job, old) => {
     validateJobSpec(problems, "spec", specOf(job))
-    validateJobSelector(problems, job, !old)
+    validateJobSelector(problems, job)
     if (old) validateJobUpdate(problems, job, old)
   },
   validateStatus: (problems, job) => {

@@ -27,7 +27,6 @@ function validateFrozen(problems: Problems, object: Tree, old: Tree | undefined)
 }
 
 export const configMapRules: KindRules = {
-  needsFinalizerDomains: true,
   validate: (problems, object, old) => {
     const [data, binary] = [child(object, "data"), child(object, "binaryData")]
     validateFrozen(problems, object, old)
@@ -84,7 +83,6 @@ function validateSecretType(problems: Problems, secret: Tree): void {
 }
 
 export const secretRules: KindRules = {
-  needsFinalizerDomains: true,
   selectable: { type: "" },
   defaults: (secret) => {
     fill(secret, { type: "Opaque" })

@@ -31,6 +31,7 @@ export const customResourceDefinitionRules: KindRules = {
   validate: validateDefinition,
   isNewGeneration: specChanged,
   needsVersionOnUpdate: true,
+  takesPlainFinalizers: true,
   ignored: { status: ["metadata", "spec"] },
   beginTermination: (crd, { server }) => {
     addFinalizer(crd, CLEANUP_FINALIZER)

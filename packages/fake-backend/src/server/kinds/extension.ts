@@ -1,5 +1,6 @@
 // The kinds that plug other servers into the API. The fake stores them and calls none.
 import type { KindRules } from "../rest/Call.ts"
+import { emptiesOf, holdsEmpty } from "../shape/empties.ts"
 import {
   child,
   ensure,
@@ -17,6 +18,8 @@ import { dnsSubdomain, pathSegment } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { differsIn, fill, keepsMetadata } from "./common.ts"
 
+const OPERATIONS = ["*", "CONNECT", "CREATE", "DELETE", "UPDATE"]
+
 function validateClientConfig(problems: Problems, path: string, config: Tree): void {
   const service = optional(config, "service")
   if (!service === (config["url"] === undefined))
@@ -24,9 +27,11 @@ function validateClientConfig(problems: Problems, path: string, config: Tree): v
   if (!service && !text(config, "url").startsWith("https://")) {
     problems.invalid(`${path}.url`, config["url"], "'https' is the only allowed URL scheme")
   }
-  for (const key of service ? ["name", "namespace"] : []) {
-    if (!service?.[key]) problems.required(`${path}.service.${key}`, `service ${key} is required`)
-  }
+  // The server reports each of the two under the other's path.
+  if (service?.["name"] === "")
+    problems.required(`${path}.service.namespace`, "service name is required")
+  if (service?.["namespace"] === "")
+    problems.required(`${path}.service.name`, "service namespace is required")
   problems.between(`${path}.service.port`, service?.["port"], 1, 65_535)
 }
 
@@ -39,7 +44,12 @@ function validateWebhook(problems: Problems, path: string, hook: Tree): void {
   ])
   items(hook, "rules").forEach((rule, index) => {
     for (const key of ["operations", "apiGroups", "apiVersions", "resources"]) {
-      if (!rule[key]) problems.required(`${path}.rules[${index}].${key}`)
+      const at = `${path}.rules[${index}].${key}`
+      if (!rule[key]) problems.required(at)
+      texts(rule, key).forEach((value, place) => {
+        if (key === "operations") problems.oneOf(`${at}[${place}]`, value, OPERATIONS)
+        else if (!value && key !== "apiGroups") problems.required(`${at}[${place}]`)
+      })
     }
   })
   problems.oneOf(`${path}.failurePolicy`, hook["failurePolicy"], ["Fail", "Ignore"])
@@ -70,8 +80,12 @@ export const webhookRules = (more: Tree): KindRules => ({
         problems.duplicate(`webhooks[${index}].name`, hook["name"])
       }
     }),
-  isNewGeneration: differsIn("webhooks"),
+  isNewGeneration: (object, old) =>
+    differsIn("webhooks")(object, old) ||
+    holdsEmpty(object["webhooks"]) ||
+    !!emptiesOf(object)?.includes("webhooks"),
   needsVersionOnUpdate: true,
+  takesPlainFinalizers: true,
 })
 
 function defaultMatch(match: Tree | undefined): void {
@@ -89,6 +103,7 @@ export const admissionPolicyRules: KindRules = {
   },
   isNewGeneration: differsIn("spec"),
   needsVersionOnUpdate: true,
+  takesPlainFinalizers: true,
 }
 
 export const apiServiceRules: KindRules = {
@@ -115,4 +130,5 @@ export const apiServiceRules: KindRules = {
   prepareStatus: keepsMetadata("labels", "annotations", "finalizers", "ownerReferences"),
   ignored: { status: ["spec", "metadata"] },
   needsVersionOnUpdate: true,
+  takesPlainFinalizers: true,
 }

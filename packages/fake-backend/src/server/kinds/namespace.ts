@@ -14,7 +14,6 @@ function labelWithName(namespace: Tree): void {
 
 export const namespaceRules: KindRules = {
   name: dnsLabel,
-  needsFinalizerDomains: true,
   selectable: { "status.phase": "" },
   ignored: { finalize: ["status"] },
   defaults: (object) => {

@@ -1,4 +1,5 @@
 import type { KindRules } from "../rest/Call.ts"
+import { holdsEmpty } from "../shape/empties.ts"
 import {
   child,
   ensure,
@@ -78,7 +79,7 @@ export const networkPolicyRules: KindRules = {
       problems.oneOf(`spec.policyTypes[${index}]`, type, ["Ingress", "Egress"]),
     )
   },
-  isNewGeneration: specChanged,
+  isNewGeneration: (policy, old) => specChanged(policy, old) || holdsEmpty(policy["spec"]),
 }
 
 function validateBackend(problems: Problems, path: string, backend: Tree): void {
@@ -171,7 +172,6 @@ export const endpointsRules: KindRules = {
       )
     }),
   createsOnUpdate: true,
-  needsFinalizerDomains: true,
 }
 
 export const endpointSliceRules: KindRules = {

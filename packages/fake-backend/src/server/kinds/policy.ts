@@ -1,13 +1,24 @@
 // The kinds that bound or steer other objects: budgets, autoscalers, priorities, quotas, leases.
+import { conditionsOf } from "../custom/definition.ts"
 import { forbidden } from "../rest/ApiError.ts"
 import type { KindRules } from "../rest/Call.ts"
 import { child, ensure, int, items, metaOf, specOf, text, type Tree } from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
-import { pathSegment } from "../validation/names.ts"
+import { pathSegment, qualifiedName } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { fill, specChanged } from "./common.ts"
 import { roundResources } from "./pod/defaults.ts"
 import { validateAmount } from "./workloads.ts"
+
+function validateConditions(problems: Problems, object: Tree): void {
+  conditionsOf(object).forEach((condition, index) => {
+    const at = `status.conditions[${index}]`
+    problems.check(`${at}.type`, text(condition, "type"), qualifiedName)
+    problems.oneOf(`${at}.status`, condition["status"], ["False", "True", "Unknown"])
+    for (const key of ["lastTransitionTime", "reason"])
+      if (!condition[key]) problems.required(`${at}.${key}`)
+  })
+}
 
 export const disruptionBudgetRules: KindRules = {
   name: pathSegment,
@@ -28,53 +39,11 @@ export const disruptionBudgetRules: KindRules = {
     for (const [key, count] of Object.entries(child(budget, "status"))) {
       if (key !== "observedGeneration") problems.nonNegative(`status.${key}`, count)
     }
+    validateConditions(problems, budget)
   },
   isNewGeneration: specChanged,
   needsVersionOnUpdate: true,
-}
-
-function validateAutoscaler(problems: Problems, autoscaler: Tree): void {
-  const spec = specOf(autoscaler)
-  const [least, most] = [int(spec, "minReplicas"), int(spec, "maxReplicas")]
-  if (least < 1) problems.invalid("spec.minReplicas", least, "must be greater than or equal to 1")
-  if (most < 1) problems.invalid("spec.maxReplicas", most, "must be greater than 0")
-  if (most < least)
-    problems.invalid("spec.maxReplicas", most, "must be greater than or equal to `minReplicas`")
-  for (const key of ["kind", "name"]) {
-    problems.requiredAs(
-      `spec.scaleTargetRef.${key}`,
-      text(child(spec, "scaleTargetRef"), key),
-      pathSegment,
-    )
-  }
-}
-
-export const autoscalerV1Rules: KindRules = {
-  defaults: (autoscaler) => fill(ensure(autoscaler, "spec"), { minReplicas: 1 }),
-  validate: validateAutoscaler,
-}
-
-const policy = (type: string, value: number): Tree => ({ type, value, periodSeconds: 15 })
-
-export const autoscalerRules: KindRules = {
-  defaults: (autoscaler) => {
-    const spec = ensure(autoscaler, "spec")
-    const target = { type: "Utilization", averageUtilization: 80 }
-    fill(spec, {
-      minReplicas: 1,
-      metrics: [{ type: "Resource", resource: { name: "cpu", target } }],
-    })
-    if (!spec["behavior"]) return
-    const behavior = child(spec, "behavior")
-    const up = [policy("Pods", 4), policy("Percent", 100)]
-    fill(ensure(behavior, "scaleUp"), {
-      stabilizationWindowSeconds: 0,
-      selectPolicy: "Max",
-      policies: up,
-    })
-    fill(ensure(behavior, "scaleDown"), { selectPolicy: "Max", policies: [policy("Percent", 100)] })
-  },
-  validate: validateAutoscaler,
+  takesPlainFinalizers: true,
 }
 
 const HIGHEST_USER_PRIORITY = 1_000_000_000
@@ -128,12 +97,29 @@ export const priorityClassRules: KindRules = {
   isNewGeneration: () => false,
 }
 
+const STANDARD_RESOURCE =
+  /^((requests\.|limits\.)?(cpu|memory|(ephemeral-)?storage|hugepages-.*)|pods|services(\.nodeports|\.loadbalancers)?|replicationcontrollers|resourcequotas|secrets|configmaps|persistentvolumeclaims)$/
+
+function validateAmounts(problems: Problems, path: string, amounts: Tree): void {
+  for (const name in amounts) {
+    if (name.includes("/") || STANDARD_RESOURCE.test(name)) continue
+    problems.invalid(
+      `${path}[${name}]`,
+      name,
+      "must be a standard resource type or fully qualified",
+    )
+  }
+}
+
 export const quotaRules: KindRules = {
+  validate: (problems, quota) =>
+    validateAmounts(problems, "spec.hard", child(specOf(quota), "hard")),
+  validateStatus: (problems, quota) =>
+    validateAmounts(problems, "status.hard", child(child(quota, "status"), "hard")),
   defaults: (quota) => {
     roundResources(specOf(quota), "hard")
     roundResources(child(quota, "status"), "hard", "used")
   },
-  needsFinalizerDomains: true,
   returnsDeleted: true,
 }
 
@@ -152,7 +138,6 @@ export const limitRangeRules: KindRules = {
     }
   },
   createsOnUpdate: true,
-  needsFinalizerDomains: true,
 }
 
 export const leaseRules: KindRules = {

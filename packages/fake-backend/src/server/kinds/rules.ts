@@ -2,6 +2,7 @@ import { CRD } from "../custom/definition.ts"
 import type { KindRules } from "../rest/Call.ts"
 import { child, ensure, items, put, specOf, type Tree } from "../tree.ts"
 import { pathSegment } from "../validation/names.ts"
+import { autoscalerRules, autoscalerV1Rules } from "./autoscaler.ts"
 import { cronJobRules, jobRules } from "./batch.ts"
 import { specChanged } from "./common.ts"
 import { configMapRules, secretRules } from "./configuration.ts"
@@ -21,7 +22,6 @@ const serviceAccountRules: KindRules = {
     const named = (reference: Tree): Tree => (reference["name"] ? { name: reference["name"] } : {})
     put(account, "secrets", account["secrets"] && items(account, "secrets").map(named))
   },
-  needsFinalizerDomains: true,
   returnsDeleted: true,
 }
 
@@ -42,7 +42,6 @@ const nodeRules: KindRules = {
     ensure(node, "spec")["taints"] = [...taints, NOT_READY]
   },
   keepsStatusOnCreate: true,
-  needsFinalizerDomains: true,
   selectable: { "spec.unschedulable": "false" },
 }
 
@@ -88,8 +87,8 @@ const RULES: Readonly<Record<string, KindRules>> = {
   "Deployment.apps": workloads.deploymentRules,
   "ReplicaSet.apps": workloads.replicaSetRules,
   "StatefulSet.apps": workloads.statefulSetRules,
-  "HorizontalPodAutoscaler.autoscaling": policy.autoscalerRules,
-  "HorizontalPodAutoscaler.autoscaling/v1": policy.autoscalerV1Rules,
+  "HorizontalPodAutoscaler.autoscaling": autoscalerRules,
+  "HorizontalPodAutoscaler.autoscaling/v1": autoscalerV1Rules,
   "CronJob.batch": cronJobRules,
   "Job.batch": jobRules,
   "CertificateSigningRequest.certificates.k8s.io": { name: pathSegment },

@@ -1,6 +1,7 @@
 import { jsonEquals } from "#core"
 import { forbidden } from "../rest/ApiError.ts"
 import type { Call, KindRules } from "../rest/Call.ts"
+import { emptiesOf } from "../shape/empties.ts"
 import { nanosOf } from "../shape/quantity.ts"
 import { child, ensure, optional, specOf, text, texts, type Tree } from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
@@ -116,7 +117,6 @@ export const claimRules: KindRules = {
     if (old) validateClaimUpdate(problems, specOf(claim), old)
   },
   approve: approveResize,
-  needsFinalizerDomains: true,
   returnsDeleted: true,
 }
 
@@ -163,6 +163,7 @@ export const volumeRules: KindRules = {
     ])
     if (Object.keys(sourcesOf(volume)).length === 0)
       problems.required("spec", "must specify a volume type")
+    if (child(spec, "hostPath")["path"] === "") problems.required("spec.hostPath.path")
     if (!old) return
     if (!jsonEquals(sourcesOf(volume), sourcesOf(old))) {
       problems.forbidden(
@@ -172,7 +173,6 @@ export const volumeRules: KindRules = {
     }
     problems.immutable("volumeMode", spec["volumeMode"], specOf(old)["volumeMode"])
   },
-  needsFinalizerDomains: true,
   returnsDeleted: true,
 }
 
@@ -187,7 +187,7 @@ export const storageClassRules: KindRules = {
     ])
     if (!old) return
     for (const key of ["parameters", "provisioner", "reclaimPolicy"]) {
-      if (!jsonEquals(object[key], old[key]))
+      if (!jsonEquals(object[key], old[key]) || emptiesOf(object)?.includes(key))
         problems.forbidden(key, `updates to ${key} are forbidden.`)
     }
     problems.immutable("volumeBindingMode", object["volumeBindingMode"], old["volumeBindingMode"])

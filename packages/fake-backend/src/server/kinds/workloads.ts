@@ -367,7 +367,6 @@ export const replicationControllerRules: KindRules = {
     )
   },
   isNewGeneration: specChanged,
-  needsFinalizerDomains: true,
   orphansByDefault: "",
   selectable: { "status.replicas": "0" },
   scale: {

@@ -31,18 +31,21 @@ export const withOwner = (owners: Owners, owner: Owner): Owners => [
   owner,
 ]
 
+/** Of two entries for one writer, the later counts. */
 export const ownersOf = (object: Tree): Owners =>
-  items(metaOf(object), "managedFields").map((entry) => {
-    const fields = entry["fieldsV1"]
-    return {
-      manager: text(entry, "manager"),
-      operation: text(entry, "operation"),
-      apiVersion: text(entry, "apiVersion"),
-      subresource: text(entry, "subresource"),
-      time: text(entry, "time"),
-      fields: isTree(fields) && !isEmpty(fields) ? (fields as FieldSet) : undefined,
-    }
-  })
+  items(metaOf(object), "managedFields").map(ownerOf).reduce(withOwner, [])
+
+function ownerOf(entry: Tree): Owner {
+  const fields = entry["fieldsV1"]
+  return {
+    manager: text(entry, "manager"),
+    operation: text(entry, "operation"),
+    apiVersion: text(entry, "apiVersion"),
+    subresource: text(entry, "subresource"),
+    time: text(entry, "time"),
+    fields: isTree(fields) && !isEmpty(fields) ? (fields as FieldSet) : undefined,
+  }
+}
 
 /** The owners that a client wrote into an object, unless there are none or they make no sense. */
 export function requestedOwners(object: Tree): Owners | undefined {
@@ -56,7 +59,7 @@ export function requestedOwners(object: Tree): Owners | undefined {
       entry["fieldsType"] === "FieldsV1" &&
       isFieldSet(entry["fieldsV1"] ?? {}),
   )
-  return sound ? ownersOf(object).reduce(withOwner, []) : undefined
+  return sound ? ownersOf(object) : undefined
 }
 
 const isFieldSet = (value: unknown): boolean =>

@@ -1,4 +1,5 @@
 import { jsonEquals } from "#core"
+import { emptiesOf, holdsEmpty } from "../shape/empties.ts"
 import { granularMap, type ListShape, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
 import { isEmpty, isTree, own, type Tree } from "../tree.ts"
 import { groupItems } from "./elements.ts"
@@ -36,6 +37,9 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
       const found = compare(shapeOfKey(map, key) ?? OPAQUE, own(left, key), right[key])
       if (found) record(below, `f:${key}`, found)
     }
+    for (const key of emptiesOf(right) ?? []) {
+      if (right[key] === null) record(below, `f:${key}`, CHANGED)
+    }
     for (const key in left) {
       if (Object.hasOwn(right, key)) continue
       record(below, `f:${key}`, compare(shapeOfKey(map, key) ?? OPAQUE, left[key], undefined))
@@ -43,7 +47,9 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
     // A free-form value can turn from a map into something else, or back.
     changed ||= after !== undefined && [before, after].some((v) => v !== null && !isTree(v))
   } else {
-    return after === undefined ? REMOVED : jsonEquals(before, after) ? undefined : CHANGED
+    if (after === undefined) return REMOVED
+    const isSame = jsonEquals(before, after) && !(Array.isArray(after) && holdsEmpty(after))
+    return isSame ? undefined : CHANGED
   }
   if (!changed && after !== undefined && !below.changed && !below.removed) return undefined
   return {

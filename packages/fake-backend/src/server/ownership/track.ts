@@ -42,12 +42,16 @@ const NEVER_OWNED = union(
   setOfPaths(...[...SERVER_METADATA, "resourceVersion"].map((name) => `metadata.${name}`)),
 )
 
-function changesOf({ shape, ignored }: Tracking, before: Tree, after: Tree): Comparison {
-  const found = compare(shape, before, after)
-  return {
-    changed: withoutSubtrees(found?.changed, ignored),
-    removed: withoutSubtrees(found?.removed, ignored),
-  }
+/** What changed, as the owners under some version see it. Only the written one ignores fields. */
+type Changes = (apiVersion: string) => Comparison
+
+function changesOf({ shape, ignored, writer }: Tracking, before: Tree, after: Tree): Changes {
+  const all = compare(shape, before, after) ?? { changed: undefined, removed: undefined }
+  const [changed, removed] = [
+    withoutSubtrees(all.changed, ignored),
+    withoutSubtrees(all.removed, ignored),
+  ]
+  return (apiVersion) => (apiVersion === writer.apiVersion ? { changed, removed } : all)
 }
 
 function current(owners: Owners, { shape, knowsVersion }: Tracking): Owners {
@@ -59,19 +63,19 @@ function current(owners: Owners, { shape, knowsVersion }: Tracking): Owners {
     })
 }
 
-function afterLosing(owners: Owners, { changed, removed }: Comparison): Owners {
-  if (!changed && !removed) return owners
-  return owners
-    .map((owner) => ({ ...owner, fields: difference(difference(owner.fields, changed), removed) }))
-    .filter((owner) => owner.fields)
-}
+const afterLosing = (owners: Owners, changes: Changes): Owners =>
+  owners.flatMap((owner) => {
+    const { changed, removed } = changes(owner.apiVersion)
+    const fields = difference(difference(owner.fields, changed), removed)
+    return fields ? [{ ...owner, fields }] : []
+  })
 
 /** The owners after a write other than an apply: the writer takes whatever it changed. */
 export function trackUpdate(tracking: Tracking, owners: Owners, live: Tree, next: Tree): Owners {
   const { writer, time } = tracking
   const changes = changesOf(tracking, live, next)
   const remaining = afterLosing(current(owners, tracking), changes)
-  const taken = difference(changes.changed, NEVER_OWNED)
+  const taken = difference(changes(writer.apiVersion).changed, NEVER_OWNED)
   if (!taken) return capUpdaters(remaining)
   const fields = union(remaining.find((owner) => isSameWriter(owner, writer))?.fields, taken)
   const others = remaining.filter((owner) => !isSameWriter(owner, writer))
@@ -98,10 +102,10 @@ export function trackApply(tracking: Tracking, owners: Owners, live: Tree, appli
   }
   const changes = changesOf(tracking, live, object)
   const conflicts = others.flatMap((owner) => {
-    const taken = intersection(owner.fields, changes.changed)
+    const taken = intersection(owner.fields, changes(owner.apiVersion).changed)
     return taken ? [{ owner, fields: taken }] : []
   })
-  const time = changes.changed || !jsonEquals(live, object) ? tracking.time : (previous?.time ?? "")
+  const time = jsonEquals(live, object) ? (previous?.time ?? "") : tracking.time
   const mine = { ...writer, time, fields: difference(fields, NEVER_OWNED) }
   return { object, owners: [...afterLosing(others, changes), mine], conflicts }
 }

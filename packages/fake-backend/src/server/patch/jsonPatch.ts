@@ -47,7 +47,7 @@ export function jsonPatch(target: Tree, patch: unknown): unknown {
         insert(place("path"), cloneJson(read(place("from")) ?? null))
         break
       case "test":
-        if (!jsonEquals(read(place("path")) ?? null, value)) refuse()
+        if (!("value" in operation) || !jsonEquals(read(place("path")) ?? null, value)) refuse()
         break
       default:
         refuse()

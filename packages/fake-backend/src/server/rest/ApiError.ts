@@ -48,7 +48,7 @@ const qualified = (name: string, group: string): string => (group ? `${name}.${g
 export const detailsOf = ({ group, plural }: Named, name: string): Tree => ({
   ...(name && { name }),
   ...(group && { group }),
-  kind: plural,
+  ...(plural && { kind: plural }),
 })
 
 const subject = ({ group, plural }: Named, name: string): string =>

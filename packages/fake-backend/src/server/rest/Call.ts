@@ -88,7 +88,8 @@ export interface KindRules {
   readonly keepsStatusOnCreate?: boolean
   readonly createsOnUpdate?: boolean
   readonly needsVersionOnUpdate?: boolean
-  readonly needsFinalizerDomains?: boolean
+  /** Finalizers need no domain. */
+  readonly takesPlainFinalizers?: boolean
   readonly selectable?: SelectableFields
   readonly scale?: ScalePaths
 

@@ -1,4 +1,5 @@
 // From a request body to the object that the client wants stored, with its field owners.
+import { cloneJson } from "#core"
 import { setOfPaths, type Fields } from "../ownership/FieldSet.ts"
 import { checkShape } from "../ownership/checkShape.ts"
 import { entriesOf, type Owners, ownersOf, requestedOwners } from "../ownership/Managers.ts"
@@ -131,7 +132,7 @@ export function applyBody(call: Call, live: Tree | undefined): Tree {
   let owners: Owners = live ? ownersOf(live) : []
   if (live && owners.length === 0) {
     const first = trackingOf(call, "Update", "before-first-apply")
-    owners = trackUpdate(first, [], resource.empty, before)
+    owners = trackUpdate(first, [], resource.empty, cloneJson(before))
   }
   const result = trackApply(trackingOf(call, "Apply"), owners, before, applied)
   if (result.conflicts.length > 0 && !isSet(query["force"])) {

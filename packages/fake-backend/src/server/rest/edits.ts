@@ -21,17 +21,17 @@ export type Edit = (live: Tree | undefined) => Tree
 
 export function putEdit(call: Call): Edit {
   checkWriteOptions(call, "UpdateOptions")
-  const { resource, name, subresource } = call
+  const { resource, name } = call
   const object = decodeBody(call)
   ensure(object, "metadata")
   matchUrl(call, object)
   return (live) => {
+    if (!live && !resource.rules.createsOnUpdate) throw notFound(resource, name)
     const [uid, liveUid] = [object, live ?? {}].map((one) => text(metaOf(one), "uid"))
     if (uid && uid !== liveUid) {
       const why = `Precondition failed: UID in precondition: ${uid}, UID in object meta: ${liveUid}`
       throw conflict(resource, name, `StorageError: invalid object, Code: 4, ${why}`)
     }
-    if (!live && (subresource || !resource.rules.createsOnUpdate)) throw notFound(resource, name)
     return recordUpdate(call, live, object)
   }
 }
@@ -45,7 +45,8 @@ export function patchEdit(call: Call, custom: boolean): Edit {
   }
   checkWriteOptions(call, "PatchOptions")
   return (live) => {
-    if (!live && (subresource || type !== APPLY)) throw notFound(resource, name)
+    const creates = type === APPLY && (!subresource || resource.rules.createsOnUpdate)
+    if (!live && !creates) throw notFound(resource, name)
     const object = live && type !== APPLY ? patched(call, type, live) : applyBody(call, live)
     const uid = text(metaOf(object), "uid")
     if (uid && !live) {
@@ -68,7 +69,16 @@ function patched(call: Call, type: string, live: Tree): Tree {
         ? mergePatch(live, body)
         : strategicPatch(shape, live, body as Tree)
   if (!isTree(result)) throw invalidPatch("the result is not an object")
-  const typed = custom ? result : { apiVersion, kind, ...result }
+  if (!custom && !result["apiVersion"] && call.query["fieldValidation"] !== "Strict") {
+    throw badRequest("the patch removes apiVersion")
+  }
+  if (custom && !result["apiVersion"]) {
+    const message = "Object 'apiVersion' is missing"
+    throw new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
+      causes: [{ message }],
+    })
+  }
+  const typed = custom ? result : { kind, ...result }
   if (typed["apiVersion"] !== apiVersion || (custom ? !typed["kind"] : typed["kind"] !== kind)) {
     throw invalidPatch("a patch cannot change apiVersion or kind")
   }

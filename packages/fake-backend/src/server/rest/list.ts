@@ -119,7 +119,10 @@ export function listObjects(call: Call): Page {
   const { query, resource, server } = call
   const matches = selectorOf(call)
   if (!/^-?\d+$/.test(query["limit"] || "0")) throw badRequest("limit must be an integer")
-  const limit = query["resourceVersion"] === "0" ? 0 : Number(query["limit"] ?? 0)
+  const isSingle =
+    /(^|,)metadata\.name==?/.test(query["fieldSelector"] ?? "") &&
+    (call.namespace || !resource.namespaced)
+  const limit = isSingle || query["resourceVersion"] === "0" ? 0 : Number(query["limit"] ?? 0)
   const { rv, start } = positionOf(call)
   const revision = rv < 0 ? server.store.revision : rv
   const all = objectsAt(call, revision)?.filter(([key]) => key > start)

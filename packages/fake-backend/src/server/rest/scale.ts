@@ -1,15 +1,23 @@
 // The scale subresource: a small view of an object, with owners of its own for the one field.
 import { cloneJson, numberAt } from "#core"
 import { difference, type Fields, intersection, setOfPaths } from "../ownership/FieldSet.ts"
-import { entriesOf, isSameWriter, type Owners, ownersOf } from "../ownership/Managers.ts"
+import {
+  entriesOf,
+  isSameWriter,
+  type Owner,
+  type Owners,
+  ownersOf,
+} from "../ownership/Managers.ts"
 import { ensure, int, metaOf, put, specOf, text, type Tree, withMeta } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
-import { ApiError, invalid, notModelled } from "./ApiError.ts"
+import { ApiError, badRequest, invalid, notModelled, unclassified } from "./ApiError.ts"
 import { builtInResource } from "./builtInResource.ts"
 import type { Call, ScalePaths } from "./Call.ts"
 import type { Edit } from "./edits.ts"
+import { APPLY, contentTypeOf } from "./options.ts"
 
 const API_VERSION = "autoscaling/v1"
+const UNSET = -(2 ** 31)
 const REPLICAS = setOfPaths("spec.replicas")
 const SCALE = {
   name: "scales",
@@ -41,14 +49,16 @@ export function scaleOf(call: Call, object: Tree): Tree {
   const { name, namespace, uid, resourceVersion, creationTimestamp } = metaOf(object)
   const replicas = numberAt(object, ...wanted)
   if (replicas === undefined && call.request.method === "GET") {
-    const message = `Internal error occurred: the spec replicas field ".${wanted.join(".")}" does not exist`
-    throw new ApiError(500, "InternalError", message)
+    const message = `the spec replicas field ".${wanted.join(".")}" does not exist`
+    throw new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
+      causes: [{ message }],
+    })
   }
   return scaleCall(call).resource.decode({
     kind: "Scale",
     apiVersion: API_VERSION,
     metadata: { name, namespace, uid, resourceVersion, creationTimestamp },
-    spec: { replicas },
+    spec: { replicas: replicas ?? UNSET },
     status: { replicas: numberAt(object, ...actual), selector: selector(object) },
   })
 }
@@ -65,10 +75,17 @@ export function throughScale(call: Call, edit: Edit): Edit {
       .map((owner) => ({
         ...owner,
         fields: REPLICAS,
-        ...(owner.operation === "Apply" && { apiVersion: API_VERSION }),
+        apiVersion: API_VERSION,
       }))
+    if (call.resource.custom && viewed.length === 0 && contentTypeOf(call) === APPLY) {
+      throw unclassified(
+        "failed to create manager for existing fields: nobody owns the replicas of this custom resource",
+      )
+    }
     const scale = edit(withMeta(scaleOf(call, live), { managedFields: entriesOf(viewed) }))
     const replicas = int(specOf(scale), "replicas")
+    if (replicas === UNSET)
+      throw badRequest(`the spec replicas field ".${wanted.join(".")}" cannot be empty`)
     const problems = new Problems()
     problems.nonNegative("spec.replicas", replicas)
     if (problems.all.length > 0 && !call.resource.custom) {
@@ -84,16 +101,27 @@ export function throughScale(call: Call, edit: Edit): Edit {
   }
 }
 
+/**
+ * The server recognises only appliers on the way back. An updater that still holds the field gets a
+ * second, timeless entry, which the next write drops: a fault of its own, kept here.
+ */
 function parentOwners(call: Call, before: Owners, ofScale: Owners, path: Fields): Owners {
-  const { apiVersion } = call.resource
-  const holders = ofScale
-    .filter((owner) => intersection(owner.fields, REPLICAS))
-    .map((owner) => (owner.apiVersion === API_VERSION ? { ...owner, apiVersion } : owner))
-  const kept = before.map((owner) =>
-    holders.some((holder) => isSameWriter(holder, owner) && holder.subresource !== "scale")
-      ? owner
-      : { ...owner, fields: difference(owner.fields, path) },
+  const holders = ofScale.filter((owner) => intersection(owner.fields, REPLICAS))
+  const keeps = (owner: Owner): boolean =>
+    !!intersection(owner.fields, path) && holders.some((holder) => isSameWriter(holder, owner))
+  const added = holders.filter(
+    (holder) => !before.some((owner) => isSameWriter(holder, owner) && keeps(owner)),
   )
-  const added = holders.filter((holder) => holder.subresource === "scale")
-  return [...kept, ...added.map((owner) => ({ ...owner, fields: path }))]
+  const { apiVersion } = call.resource
+  return [
+    ...before
+      .filter((owner) => !added.some((holder) => isSameWriter(holder, owner)))
+      .map((owner) =>
+        keeps(owner) ? owner : { ...owner, fields: difference(owner.fields, path) },
+      ),
+    ...added.map((holder) => {
+      const time = before.find((owner) => isSameWriter(holder, owner))?.time ?? ""
+      return { ...holder, apiVersion, time, fields: path }
+    }),
+  ]
 }

@@ -36,8 +36,8 @@ function validate(call: Call, object: Tree, old: Tree | undefined): void {
   if (old) validateMetadataUpdate(problems, metadata, metaOf(old))
   else validateName(problems, metadata, rules.name ?? dnsSubdomain)
   validateMetadata(problems, metadata)
-  if (rules.needsFinalizerDomains && !subresource) validateFinalizerDomains(problems, metadata)
-  const check = subresource === "status" ? rules.validateStatus : rules.validate
+  if (!rules.takesPlainFinalizers) validateFinalizerDomains(problems, metadata)
+  const check = old && subresource === "status" ? rules.validateStatus : rules.validate
   check?.(problems, object, old, call)
   if (problems.all.length > 0) throw invalid(resource, text(metadata, "name"), problems.all)
   if (resource.custom && !subresource) warnOfFinalizers(call, object, old)

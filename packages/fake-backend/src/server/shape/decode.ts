@@ -1,5 +1,6 @@
 import { cloneJson, setOwn } from "#core"
 import { isEmpty, isTree, type Tree } from "../tree.ts"
+import { noteEmpty } from "./empties.ts"
 import { canonicalQuantity } from "./quantity.ts"
 import type { MapShape, Scalar, Shape } from "./Shape.ts"
 
@@ -68,8 +69,8 @@ export function decode(shape: Shape, value: unknown, unknown?: Array<string>): u
       if (!field && given !== undefined) unknown?.push(path.length ? `${where()}.${key}` : key)
       if (!field || given === null || given === undefined) continue
       const decoded = at(key, field.shape, given)
-      if (field.written === "nonZero" ? !decoded : isEmptyCollection(field.shape, decoded)) continue
-      result[key] = decoded
+      if (isEmptyCollection(field.shape, decoded)) noteEmpty(result, key)
+      else if (decoded || field.written !== "nonZero") result[key] = decoded
     }
     return fillIn(shape, result)
   }
@@ -78,6 +79,7 @@ export function decode(shape: Shape, value: unknown, unknown?: Array<string>): u
 }
 
 function isEmptyCollection(shape: Shape, value: unknown): boolean {
+  if (shape.kind === "scalar") return shape.scalar === "bytes" && value === ""
   if (shape.kind === "list") return (value as Array<unknown>).length === 0
   return shape.kind === "map" && shape.rest !== undefined && isEmpty(value as Tree)
 }

@@ -11,18 +11,19 @@ export interface Quantity {
 
 const divideUp = (value: bigint, by: bigint): bigint => (value + by - 1n) / by
 
+const powerOf = (suffix: string): number =>
+  DECIMAL.includes(suffix) ? DECIMAL.indexOf(suffix) * 3 - 9 : Number(suffix.slice(1))
+
 export function parseQuantity(text: string): Quantity | undefined {
   const match = text === "" ? null : SYNTAX.exec(text)
   if (!match) return undefined
   const [, sign, whole = "", fraction = "", suffix = ""] = match
   const binary = suffix.endsWith("i")
-  const decimal = DECIMAL.indexOf(suffix)
-  const power = (binary ? 0 : decimal >= 0 ? decimal * 3 - 9 : Number(suffix.slice(1))) + 9
-  const shift = power - fraction.length
+  const shift = (binary ? 0 : powerOf(suffix)) + 9 - fraction.length
   let nanos = BigInt(`0${whole}${fraction}`) * 1024n ** BigInt(binary ? BINARY.indexOf(suffix) : 0)
   nanos = shift >= 0 ? nanos * 10n ** BigInt(shift) : divideUp(nanos, 10n ** BigInt(-shift))
   if (binary && nanos > LARGEST_BINARY) nanos = LARGEST_BINARY
-  const notation = binary ? "binary" : decimal >= 0 ? "decimal" : "exponent"
+  const notation = binary ? "binary" : DECIMAL.includes(suffix) ? "decimal" : "exponent"
   return { nanos: sign === "-" ? -nanos : nanos, notation }
 }
 
@@ -44,13 +45,24 @@ const SHORT_WHOLE = /^(?:[1-9]\d?\d?(?:[mkMGT]|[KMGT]i)?|0)$/
 export function canonicalQuantity(text: string): string | undefined {
   if (SHORT_WHOLE.test(text)) return text
   const quantity = parseQuantity(text.trim())
-  return quantity && format(quantity)
+  return quantity && (passesForCanonical(text.trim()) ? text.trim() : format(quantity))
+}
+
+/** The server keeps a text that looks canonical at a glance, such as "+3" or "1.500". */
+function passesForCanonical(text: string): boolean {
+  const [, , whole = "", fraction = "", suffix = ""] = SYNTAX.exec(text) ?? []
+  const digits = (whole.replace(/^0+/, "") || "0") + fraction
+  if (suffix.endsWith("i")) {
+    return !fraction && digits.length + BINARY.indexOf(suffix) * 3 <= 14 && Number(digits) % 8 !== 0
+  }
+  const scale = powerOf(suffix) - fraction.length
+  return digits.length <= 18 && scale >= -9 && scale % 3 === 0 && !/^0|000$/.test(digits)
 }
 
 /** Resource lists hold nothing finer than thousandths. */
 export function roundUpToMilli(text: string): string {
   const quantity = SHORT_WHOLE.test(text) ? undefined : parseQuantity(text)
-  if (!quantity) return text
+  if (!quantity || quantity.nanos % 1_000_000n === 0n) return text
   const sign = quantity.nanos < 0n ? -1n : 1n
   const nanos = sign * divideUp(sign * quantity.nanos, 1_000_000n) * 1_000_000n
   return format({ ...quantity, nanos })

@@ -91,7 +91,7 @@ export function validateMetadata(problems: Problems, metadata: Tree): void {
 export const isUnqualifiedFinalizer = (name: string): boolean =>
   !name.includes("/") && !["kubernetes", "orphan", "foregroundDeletion"].includes(name)
 
-/** The older built-in kinds refuse what newer ones only warn of. */
+/** Most built-in kinds refuse what custom resources only warn of. */
 export function validateFinalizerDomains(problems: Problems, metadata: Tree): void {
   texts(metadata, "finalizers").forEach((name, index) => {
     if (!isUnqualifiedFinalizer(name)) return

@@ -202,7 +202,6 @@ export const podRules: KindRules = {
     ),
   isNewGeneration: specChanged,
   ignored: { status: ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"] },
-  needsFinalizerDomains: true,
   selectable: {
     ...Object.fromEntries(TEXT_FIELDS.map((field) => [field, ""])),
     "spec.hostNetwork": "false",
@@ -219,6 +218,5 @@ export const podTemplateRules: KindRules = {
   defaults: (object) => defaultPodSpec(optional(object, "template") ?? {}),
   validate: (problems, object) => validateTemplate(problems, "template", child(object, "template")),
   isNewGeneration: differsIn("template"),
-  needsFinalizerDomains: true,
   returnsDeleted: true,
 }

@@ -23,6 +23,21 @@ const VOLUME_SOURCES: Readonly<Record<string, ReadonlyArray<string>>> = {
   ephemeral: ["volumeClaimTemplate"],
 }
 
+function validateProjection(problems: Problems, path: string, index: number, source: Tree): void {
+  const at = `${path}.sources[${index}]`
+  if (child(source, "serviceAccountToken")["path"] === "") problems.required(`${path}.path`)
+  for (const type of ["secret", "configMap"]) {
+    if (source[type] && !child(source, type)["name"]) problems.required(`${at}.${type}.name`)
+  }
+  for (const file of items(child(source, "downwardAPI"), "items")) {
+    if (!file["path"]) problems.required(`${at}.downwardAPI.path`)
+    if (child(file, "fieldRef")["fieldPath"] === "")
+      problems.required(`${at}.downwardAPI.fieldRef.fieldPath`)
+    if (file["fieldRef"] || file["resourceFieldRef"]) continue
+    problems.required(`${at}.downwardAPI`, "one of fieldRef and resourceFieldRef is required")
+  }
+}
+
 function validateVolumeSource(problems: Problems, path: string, volume: Tree): void {
   const types = Object.keys(VOLUME_SOURCES)
   validateUnion(problems, path, volume, types, "volume")
@@ -37,6 +52,7 @@ function validateVolumeSource(problems: Problems, path: string, volume: Tree): v
       "must be a number between 0 and 0777 (octal), both inclusive",
     )
   }
+  items(source, "sources").forEach((one, index) => validateProjection(problems, at, index, one))
   if (type !== "secret" && type !== "configMap") return
   items(source, "items").forEach((item, index) => {
     for (const key of ["key", "path"])

@@ -79,6 +79,10 @@ function dropStale(service: Tree, old: Tree): void {
 }
 
 function chooseFamilies(problems: Problems, spec: Tree, old: Tree | undefined): void {
+  const isAsItWas = ["type", "ipFamilyPolicy", "ipFamilies", "clusterIPs"].every((key) =>
+    jsonEquals(spec[key], old?.[key]),
+  )
+  if (isAsItWas && spec["ipFamilyPolicy"] === "PreferDualStack") return
   const isBare = isHeadless(spec) && !spec["selector"]
   spec["ipFamilyPolicy"] ??=
     old?.["ipFamilyPolicy"] ?? (isBare ? "RequireDualStack" : "SingleStack")

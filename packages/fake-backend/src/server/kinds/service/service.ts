@@ -43,7 +43,6 @@ export const serviceRules: KindRules = {
     })
   },
   createsOnUpdate: true,
-  needsFinalizerDomains: true,
   returnsDeleted: true,
   selectable: { "spec.clusterIP": "", "spec.type": "" },
 }
