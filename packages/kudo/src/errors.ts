@@ -1,4 +1,6 @@
 import * as Data from "effect/Data"
+import * as Effect from "effect/Effect"
+import { TemplateError } from "./template/TemplateError.ts"
 
 /** A package cannot be read, or asks for something impossible. */
 export class PackageError extends Data.TaggedError("PackageError")<{
@@ -40,3 +42,25 @@ export class PackageTaskError extends Data.TaggedError("PackageTaskError")<{
     return `task "${this.task}": ${this.detail}`
   }
 }
+
+export type KudoError =
+  | PackageError
+  | ParameterError
+  | InstanceError
+  | PackageTaskError
+  | TemplateError
+
+export const isKudoError = (error: unknown): error is KudoError =>
+  [PackageError, ParameterError, InstanceError, PackageTaskError, TemplateError].some(
+    (type) => error instanceof type,
+  )
+
+/** Brings code that throws these errors into Effect. Anything else that it throws is a defect. */
+export const catching = <A>(compute: () => A): Effect.Effect<A, KudoError> =>
+  Effect.suspend(() => {
+    try {
+      return Effect.succeed(compute())
+    } catch (error) {
+      return isKudoError(error) ? Effect.fail(error) : Effect.die(error)
+    }
+  })

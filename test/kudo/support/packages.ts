@@ -77,3 +77,21 @@ export async function archiveOf(files: Files, headers: object[] = []): Promise<U
   const others = headers.map((header) => ({ header: { name: "", size: 0, ...header } }))
   return gzipSync(await packTar([...entries, ...others]), { level: 1 })
 }
+
+/** Pipes `entries` out of a pod, and then writes their names into the ConfigMap `names`. */
+export const pipePackage = (...entries: object[]) =>
+  packageOf({
+    tasks: {
+      "Make-It": { kind: "Pipe", pod: "pod.yaml", pipe: entries },
+      use: { kind: "Apply", resources: ["names.yaml"] },
+    },
+    templates: {
+      "names.yaml": configMapTemplate("names", '{{ values .Pipes | join " " }}'),
+      "pod.yaml": `apiVersion: v1
+kind: Pod
+spec:
+  automountServiceAccountToken: false
+  volumes: [{ name: out, emptyDir: {} }]
+  initContainers: [{ name: make, image: maker, volumeMounts: [{ name: out, mountPath: /out }] }]`,
+    },
+  })

@@ -6,6 +6,7 @@ import {
   Plan,
   type PlanDiff,
   type RunOptions,
+  type RunResult,
 } from "kubeplan"
 import { onCluster } from "../cluster/connect.ts"
 import { changeLines } from "../output/changes.ts"
@@ -28,13 +29,14 @@ export const diffOptions = ({ flags, progress }: Session): DiffOptions => ({
   onEvent: (event) => event.type === "Warning" && progress.warn(event.message),
 })
 
+export const runReport = ({ changes }: Pick<RunResult, "changes">): Report =>
+  changes.length === 0 ? { changes, lines: ["Nothing to do."] } : { changes }
+
 type Planned = Effect.Effect<Plan.Plan, unknown, Cluster>
 
 export function runPlan(session: Session, planned: Planned): Effect.Effect<Report, unknown> {
   const run = Effect.flatMap(planned, (plan) => Plan.run(plan, runOptions(session)))
-  return Effect.map(onCluster(session, run), ({ changes }) =>
-    changes.length === 0 ? { changes, lines: ["Nothing to do."] } : { changes },
-  )
+  return Effect.map(onCluster(session, run), runReport)
 }
 
 export function previewPlan(session: Session, planned: Planned): Effect.Effect<PlanDiff, unknown> {

@@ -1,6 +1,6 @@
 import type { ObjectRef } from "kubeplan"
 import type { Manifests } from "kubeplan/manifests"
-import { isRecord, messageOf, numberAt, stringAt, tagOf } from "#core"
+import { arrayAt, isRecord, messageOf, numberAt, stringAt, tagOf } from "#core"
 import type { CommandName } from "../usage/commands.ts"
 import type { Flags } from "../usage/flags.ts"
 
@@ -22,6 +22,9 @@ const REFUSALS: ReadonlySet<string> = new Set([
   "UsageError",
   "ManifestError",
   "InvalidPlan",
+  "PackageError",
+  "ParameterError",
+  "TemplateError",
   "NoClusterConfigured",
   "KubeconfigError",
 ])
@@ -30,17 +33,20 @@ export const exitCodeOf = ({ _tag }: Failure, { command }: FailureContext): numb
   command === "diff" || REFUSALS.has(_tag) ? 2 : 1
 
 /** The engine says what went wrong; only the CLI knows which option answers it. */
-function remedyFor(tag: string, { command, flags = {} }: FailureContext): string | undefined {
+function remedyFor(error: unknown, { command, flags = {} }: FailureContext): string | undefined {
   const applies = command === "apply" || command === "diff"
-  switch (tag) {
+  switch (tagOf(error)) {
     case "NoClusterConfigured":
       return "pass --kubeconfig FILE, or --fake for an in-memory cluster"
     case "UnknownKind":
+      if (command === "run" && arrayAt(error, "servedVersions").length > 0) {
+        return "--map-version FROM=TO sends it as a served version"
+      }
       return command === "delete" && flags.filename
         ? "--skip-unknown-kinds skips such objects"
         : undefined
     case "FieldConflict":
-      return applies && !flags.adopt && flags["on-conflict"] !== "fail"
+      return (applies || command === "run") && !flags.adopt && flags["on-conflict"] !== "fail"
         ? "--adopt takes such fields over"
         : undefined
     case "ImmutableField":
@@ -59,7 +65,7 @@ export function describeFailure(error: unknown, context: FailureContext): Failur
   const _tag = tagOf(error)
   const subject = subjectOf(error)
   const source = subject && context.sourceOf?.(subject)
-  const remedy = remedyFor(_tag, context)
+  const remedy = remedyFor(error, context)
   const place = source ? `${source.file}:${source.line}: ` : ""
   const file = source?.file ?? stringAt(error, "file")
   const line = source?.line ?? numberAt(error, "line")

@@ -2,6 +2,8 @@ import type { FlagName } from "./flags.ts"
 import type { Invocation } from "./invocation.ts"
 import { UsageError } from "./UsageError.ts"
 
+const NAMESPACE = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/
+
 type Rule = readonly [broken: boolean, message: string]
 
 function rulesOf({ command, flags, packagePath }: Invocation): ReadonlyArray<Rule> {
@@ -54,6 +56,14 @@ export function checkCombination(invocation: Invocation): void {
     [
       flags.snapshot !== undefined && !flags.fake && command !== "fake serve",
       "--snapshot needs --fake",
+    ],
+    [
+      !NAMESPACE.test(flags.namespace ?? "default"),
+      `-n needs up to 63 lower-case letters, digits and "-", not "${flags.namespace}"`,
+    ],
+    [
+      invocation.packagePath === undefined && Boolean(flags["parameter-file"] ?? flags.packages),
+      "--parameter-file and --packages are for a PACKAGE",
     ],
     [flags.output === "yaml" && command !== "render", "only render prints YAML; try -o json"],
   ]

@@ -33,6 +33,21 @@ export const FLAGS = {
   "skip-unknown-kinds": { help: "Skip objects whose kind is not installed" },
   plan: { value: "NAME", help: "The package's plan (default: the one that the change calls for)" },
   parameter: { short: "p", value: "KEY=VALUE", repeats: true, help: "A parameter of the package" },
+  "parameter-file": {
+    short: "P",
+    value: "FILE",
+    repeats: true,
+    help: "A YAML map of parameters; -p overrides it",
+  },
+  packages: { value: "DIR", help: "A folder in which to find child packages by name" },
+  "create-namespace": { help: "On install, create the namespace if it is absent" },
+  force: { help: "Abandon a plan that has not finished, to start another" },
+  "param-checks": {
+    value: "CHECK",
+    repeats: true,
+    choices: ["display", "hint", "desc", "type", "hasgroup", "groups", "all"],
+    help: "Also check parameters' display, hint, desc, type, hasgroup, groups, or all",
+  },
   "map-version": {
     value: "FROM=TO",
     repeats: true,
@@ -65,7 +80,7 @@ export const FLAGS = {
 export type FlagName = keyof typeof FLAGS
 
 type ValueOf<F> = F extends { repeats: true }
-  ? ReadonlyArray<string>
+  ? ReadonlyArray<F extends { choices: ReadonlyArray<infer Choice> } ? Choice : string>
   : F extends { choices: ReadonlyArray<infer Choice> }
     ? Choice
     : F extends { value: string }

@@ -1,8 +1,7 @@
-import { isAbsolute } from "node:path"
 import { PackageError } from "../errors.ts"
 import { openPath } from "./folder.ts"
 import { LIMITS } from "./limits.ts"
-import { type ChildTask, type OperatorPackage, operatorFile } from "./model.ts"
+import { type ChildTask, isPath, type OperatorPackage, operatorFile } from "./model.ts"
 import type { PackageFiles } from "./PackageFiles.ts"
 import { type ReadPackage, readPackage } from "./read.ts"
 import { findInFolder } from "./repository.ts"
@@ -16,9 +15,6 @@ interface Ancestor {
   readonly identity: string
   readonly name: string
 }
-
-const isPath = (reference: string): boolean =>
-  /\/|^\.\.?$|\.tgz$/.test(reference) || isAbsolute(reference)
 
 /** A package and all its descendants, with every problem that stops them from loading. */
 export async function readPackageTree(path: string, options: LoadOptions): Promise<ReadPackage> {

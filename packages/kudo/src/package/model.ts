@@ -120,3 +120,6 @@ export const placesIn = (operator: OperatorPackage, plan: string): ReadonlyArray
       step.tasks.map((task) => ({ plan, phase: phase.name, step: step.name, task })),
     ),
   )
+
+/** Whether a child's `package` is a path, rather than a name to look up. */
+export const isPath = (reference: string): boolean => /[\\/]|^\.\.?$|\.tgz$/.test(reference)

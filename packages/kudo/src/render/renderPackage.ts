@@ -2,7 +2,7 @@ import type { KubeObject } from "kubeplan"
 import { PackageError } from "../errors.ts"
 import type { OperatorPackage } from "../package/model.ts"
 import { acceptParameters, checkParameters, type GivenParameters } from "../parameters/values.ts"
-import { type MappedVersion, renderPlan, type VersionMap } from "./renderPlan.ts"
+import { describeMapping, type MappedVersion, renderPlan, type VersionMap } from "./renderPlan.ts"
 
 export interface RenderOptions {
   /** The instance's name: `.Name`. */
@@ -20,7 +20,7 @@ export interface RenderedPackage {
   /** What the plan and its children would apply, in order, as the templates wrote it. */
   readonly objects: ReadonlyArray<KubeObject>
   readonly mapped: ReadonlyArray<MappedVersion>
-  /** Names each child that could not be found, and so is missing from `objects`. */
+  /** Each use of the mapping, and each child that was not found and so is missing from `objects`. */
   readonly warnings: ReadonlyArray<string>
 }
 
@@ -46,6 +46,6 @@ export function renderPackage(operator: OperatorPackage, options: RenderOptions)
   return {
     objects: parts.flatMap((part) => part.objects ?? []),
     mapped: [...mapped, ...parts.flatMap((part) => part.mapped ?? [])],
-    warnings: parts.flatMap((part) => part.warnings ?? []),
+    warnings: [...mapped.map(describeMapping), ...parts.flatMap((part) => part.warnings ?? [])],
   }
 }

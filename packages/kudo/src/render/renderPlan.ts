@@ -29,6 +29,9 @@ export interface MappedVersion {
   readonly to: string
 }
 
+export const describeMapping = ({ kind, name, from, to }: MappedVersion): string =>
+  `${kind} ${name} is written as ${from}, and mapped to ${to}`
+
 export interface ObjectsTask {
   readonly kind: "Apply" | "Delete" | "Toggle"
   /** False for Delete, and for a Toggle that is off. */

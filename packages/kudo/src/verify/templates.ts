@@ -1,5 +1,5 @@
 import { Findings } from "kubeplan"
-import { PackageError, ParameterError } from "../errors.ts"
+import { isKudoError, PackageError } from "../errors.ts"
 import {
   type OperatorPackage,
   type PackageTask,
@@ -15,7 +15,7 @@ import { artifactsIn } from "../render/pipe.ts"
 import { Renderer, type StepVariables } from "../render/Renderer.ts"
 import { renderParameterFile, renderPipePod, stepVariables } from "../render/renderPlan.ts"
 import { didYouMean } from "../spelling.ts"
-import { errorAt, TemplateError } from "../template/TemplateError.ts"
+import { errorAt } from "../template/TemplateError.ts"
 import { parseTemplate } from "../template/text.ts"
 import { type Reference, referencesIn } from "./references.ts"
 
@@ -30,11 +30,7 @@ function failureOf(attempt: () => void): string[] {
     attempt()
     return []
   } catch (error) {
-    const known =
-      error instanceof TemplateError ||
-      error instanceof PackageError ||
-      error instanceof ParameterError
-    if (known) return [error.message]
+    if (isKudoError(error)) return [error.message]
     throw error
   }
 }

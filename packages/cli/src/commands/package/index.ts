@@ -1,11 +1,5 @@
-import * as Effect from "effect/Effect"
-import type { Command } from "../../Session.ts"
-import { UsageError } from "../../usage/UsageError.ts"
-
-const unavailable: Command = () =>
-  Effect.fail(new UsageError({ message: "packages are not supported yet" }))
-
-export const run = unavailable
-export const verify = unavailable
-export const renderPackage = unavailable
-export const deletePackage = unavailable
+export { deleteInstance, deletePackage } from "./delete.ts"
+export { instanceReport } from "./planTree.ts"
+export { renderPackage } from "./render.ts"
+export { run } from "./run.ts"
+export { verify } from "./verify.ts"
