@@ -48,6 +48,27 @@ describeOnBothServers("the CLI", (target) => {
     expect(await cli("diff", objects)).toMatchObject({ exitCode: 0, ok: true })
   })
 
+  it("sends what is written, and takes a key with only comments as not set", async () => {
+    const { aim, get } = await inNamespace(target(), "written")
+    const properties = { enabled: { type: "boolean", default: true }, limits: { type: "object" } }
+    const schema = { type: "object", properties: { spec: { type: "object", properties } } }
+    const definition = crd("Gadget", { versions: ["v1", "v1-4-0"], schema })
+    const input = `${JSON.stringify(definition)}
+---
+apiVersion: example.com/v1-4-0
+kind: Gadget
+metadata: {name: g}
+spec:
+  enabled: no
+  limits:
+    # cpu: 1
+`
+    expect((await kubeplan(["apply", "-f-", ...aim], { input })).exitCode).toBe(0)
+    const { spec, metadata } = await get("gadgets.example.com/g")
+    expect(spec).toEqual({ enabled: false })
+    expect(metadata.managedFields).toMatchObject([{ apiVersion: "example.com/v1-4-0" }])
+  })
+
   it("waits for a kind when told to", async () => {
     const { aim, kubectl } = await inNamespace(target(), "late")
     const run = await startKubeplan(["apply", "--wait-for-kinds", "-f", "-", ...aim], {

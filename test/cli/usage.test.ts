@@ -85,8 +85,17 @@ describe("reports", () => {
     const input = withMetadata(configMap("a"), { namespace: "default" })
     const { error } = await kubeplanJson(["apply", "--fake", "-f", app, "-"], { input })
     expect(error.message).toBe(
-      `<stdin>:1: ConfigMap default/a is written twice, with no namespace at ${app}:1`,
+      `<stdin>:1: ConfigMap default/a: it is written twice, with no namespace at ${app}:1`,
     )
+  })
+
+  it("names the place of an annotation that it cannot follow", async () => {
+    const input = withMetadata(configMap("b"), { annotations: { "kubeplan.dev/keep": "yes" } })
+    expect(await kubeplanJson(["apply", "--fake", "-f", app, "-"], { input })).toMatchObject({
+      exitCode: 2,
+      changes: [],
+      error: { file: "<stdin>", line: 1, message: expect.stringContaining("kubeplan.dev/keep") },
+    })
   })
 
   it("never takes an unreachable cluster for an empty one", async () => {

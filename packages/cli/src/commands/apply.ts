@@ -2,11 +2,11 @@ import * as Effect from "effect/Effect"
 import { Cluster, type KubeObject, Plan, Task } from "kubeplan"
 import type { Command, Session } from "../Session.ts"
 import { diffReport, dryRunReport, previewPlan, runPlan } from "./execute.ts"
-import { readInput, refuseTwins } from "./input.ts"
+import { checkInput, readInput } from "./input.ts"
 
 const planFor = Effect.fnUntraced(function* (session: Session, objects: ReadonlyArray<KubeObject>) {
   const { flags } = session
-  yield* refuseTwins(session, objects, (yield* Cluster).defaultNamespace)
+  yield* checkInput(session, objects, (yield* Cluster).defaultNamespace)
   const pruneData = flags["prune-data"]
   const apply = Task.apply("manifests", objects, {
     adopt: flags.adopt,

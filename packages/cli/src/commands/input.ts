@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { KubeObject } from "kubeplan"
 import { ManifestError, readManifests } from "kubeplan/manifests"
-import { describeRef, refOf } from "#core"
+import { describeRef, policyProblem, refOf } from "#core"
 import { attempt } from "../attempt.ts"
 import type { Session } from "../Session.ts"
 
@@ -22,19 +22,21 @@ export const readInput = Effect.fnUntraced(function* (
   })
 })
 
-/** Refuses an object written both with the default namespace and with none. */
-export function refuseTwins(
+/** The engine would refuse these objects too, but could not say where they are written. */
+export function checkInput(
   { sourceOf }: Session,
   objects: ReadonlyArray<KubeObject>,
   defaultNamespace: string,
 ): Effect.Effect<void, ManifestError> {
   for (const object of objects) {
-    if (object.metadata.namespace !== defaultNamespace) continue
     const ref = refOf(object)
-    const [source, twin] = [sourceOf(ref), sourceOf({ ...ref, namespace: undefined })]
-    if (source === undefined || twin === undefined) continue
-    const detail = `${describeRef(ref)} is written twice, with no namespace at ${twin.file}:${twin.line}`
-    return Effect.fail(new ManifestError({ ...source, detail }))
+    const twin = ref.namespace === defaultNamespace && sourceOf({ ...ref, namespace: undefined })
+    const problem = twin
+      ? `it is written twice, with no namespace at ${twin.file}:${twin.line}`
+      : policyProblem(object, undefined)
+    const source = problem && sourceOf(ref)
+    if (!source) continue
+    return Effect.fail(new ManifestError({ ...source, detail: `${describeRef(ref)}: ${problem}` }))
   }
   return Effect.void
 }
