@@ -37,7 +37,7 @@ export function plan<const S extends AnyStep = never>(
   steps: ReadonlyArray<S>,
   options: PlanOptions = {},
 ): Plan<ErrorOf<S>, RequirementsOf<S>> {
-  const problem = optionsProblem(options) ?? stepsProblem(steps)
+  const problem = optionsProblem(options) ?? stepsProblem(steps) ?? pruneProblem(steps, options)
   const items = problem ? [{ ...Task.apply("steps", []), problem }] : itemsOf([...steps], options)
   return make(name, items) as Plan<ErrorOf<S>, RequirementsOf<S>>
 }
@@ -49,6 +49,14 @@ function optionsProblem(options: PlanOptions): string | undefined {
   const switches = { ignoreErrors, verify, prune: typeof prune === "object" || prune }
   const [name] = Object.entries(switches).find(([, value]) => typeof value !== "boolean") ?? []
   return name && `${name} must be true or false`
+}
+
+/** The engine's own guard cannot tell, since any custom task may apply objects. */
+function pruneProblem(steps: ReadonlyArray<AnyStep>, { prune }: PlanOptions): string | undefined {
+  if (!prune || (prune !== true && prune.allowEmpty)) return undefined
+  return steps.some(({ objects }) => typeof objects === "function" || objects.length > 0)
+    ? undefined
+    : "no step has objects, so pruning would delete all; if that is meant, pass prune: { allowEmpty: true }"
 }
 
 function itemsOf(steps: ReadonlyArray<AnyStep>, options: PlanOptions): ReadonlyArray<AnyItem> {
