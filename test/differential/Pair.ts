@@ -7,7 +7,7 @@ import type { RealServer } from "./realServer.ts"
 
 export type Side = "real" | "fake"
 
-type Given = ApiRequest | ((side: Side) => ApiRequest)
+export type PerSide = (side: Side) => ApiRequest
 
 export interface Exchange {
   readonly request: ApiRequest
@@ -51,8 +51,12 @@ export class Pair {
     this.fake = wrap(makeApiServer({ now: () => this.#now, random }))
   }
 
-  async send(given: Given): Promise<Exchange> {
-    const requestFor = (side: Side) => (typeof given === "function" ? given(side) : given)
+  send(request: ApiRequest): Promise<Exchange> {
+    return this.sendEach(() => request)
+  }
+
+  /** For a request that quotes what its server has said before. */
+  async sendEach(requestFor: PerSide): Promise<Exchange> {
     const request = requestFor("real")
     const started = Date.now()
     // Status 0: the server's handler panicked, and the connection was closed.
@@ -91,9 +95,11 @@ export class Pair {
     if (exchange.real.status >= 300) return exchange
     const { group, names, versions } = crd.spec
     const served = `/apis/${group}/${versions.find((one: Json) => one.served).name}/${names.plural}`
-    await until(
-      `${served} answers`,
-      async () => (await this.real.send({ method: "GET", path: served })).status === 200,
+    // A later edition marks its versions deprecated, and the warning shows that it is in force.
+    const isCurrent = ({ status, warnings = [] }: ApiResponse) =>
+      status === 200 && warnings.length === (versions[0].deprecated ? 1 : 0)
+    await until(`${served} answers`, async () =>
+      isCurrent(await this.real.send({ method: "GET", path: served })),
     )
     return exchange
   }

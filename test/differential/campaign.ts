@@ -1,41 +1,53 @@
+import { nameOf } from "./knownDifferences.ts"
 import { Pair } from "./Pair.ts"
 import type { RealServer } from "./realServer.ts"
-import { type Outcome, runSequence } from "./sequence.ts"
+import { type Difference, type Outcome, runSequence } from "./sequence.ts"
 
 /** The real server holds each POST to a new CRD for two seconds, which other lanes can use. */
 const LANES = 12
 
-/** Runs the sequences of consecutive seeds until enough operations have been compared. */
+/** Runs the sequences of consecutive seeds, for as long as `more` says so. */
 export async function runCampaign(
   real: RealServer,
-  { firstSeed, operations }: { readonly firstSeed: number; readonly operations: number },
+  firstSeed: number,
+  more: (progress: { readonly started: number; readonly compared: number }) => boolean,
   onOutcome: (outcome: Outcome) => void = () => {},
 ): Promise<Array<Outcome>> {
   const outcomes: Array<Outcome> = []
-  let [seed, compared] = [firstSeed, 0]
+  const progress = { started: 0, compared: 0 }
   const runLane = async (lane: number) => {
-    while (compared < operations) {
-      const outcome = await runSequence(new Pair(real), seed++, lane)
-      compared += outcome.codes.length
+    while (more(progress)) {
+      const outcome = await runSequence(new Pair(real), firstSeed + progress.started++, lane)
+      progress.compared += outcome.codes.length
       outcomes.push(outcome)
       onOutcome(outcome)
     }
   }
-  await Promise.all(Array.from({ length: Math.min(LANES, operations) }, (_, lane) => runLane(lane)))
+  await Promise.all(Array.from({ length: LANES }, (_, lane) => runLane(lane)))
   return outcomes
 }
 
+export const unexplained = ({ differences }: Outcome): Array<Difference> =>
+  differences.filter((difference) => !nameOf(difference))
+
+function tally(keys: ReadonlyArray<string | number>): Record<string, number> {
+  const counts: Record<string, number> = {}
+  for (const key of keys) counts[key] = (counts[key] ?? 0) + 1
+  return counts
+}
+
 export function summarise(outcomes: ReadonlyArray<Outcome>) {
-  const codes: Record<number, number> = {}
-  for (const code of outcomes.flatMap((outcome) => outcome.codes))
-    codes[code] = (codes[code] ?? 0) + 1
+  const codes = outcomes.flatMap((outcome) => outcome.codes)
+  const kinds = outcomes.map(({ kind }) => kind)
   return {
-    operations: Object.values(codes).reduce((sum, count) => sum + count, 0),
+    operations: codes.length,
     sequences: outcomes.length,
-    builtInKinds: new Set(outcomes.map(({ kind }) => kind).filter((kind) => kind !== "Thing")).size,
-    definitions: outcomes.filter(({ kind }) => kind === "Thing").length,
+    builtInKinds: new Set(kinds.filter((kind) => kind !== "Thing")).size,
+    customKinds: kinds.filter((kind) => kind === "Thing").length,
     watchEvents: outcomes.reduce((sum, { events }) => sum + events, 0),
-    codes,
-    differences: outcomes.flatMap(({ differences }) => differences).length,
+    codes: tally(codes),
+    differences: tally(
+      outcomes.flatMap(({ differences }) => differences).map((one) => nameOf(one) ?? "unexplained"),
+    ),
   }
 }

@@ -184,7 +184,11 @@ export const customKind = (group: string): fc.Arbitrary<Kind> =>
           scale: { specReplicasPath: ".spec.replicas", statusReplicasPath: ".status.replicas" },
         }),
       }
-      const edition = (specFields: Record<string, Field>, storage: number) => ({
+      const edition = (
+        specFields: Record<string, Field>,
+        storage: number,
+        deprecated: boolean,
+      ) => ({
         apiVersion: "apiextensions.k8s.io/v1",
         kind: "CustomResourceDefinition",
         metadata: { name: `things.${group}` },
@@ -195,6 +199,7 @@ export const customKind = (group: string): fc.Arbitrary<Kind> =>
           versions: versions.map((name, index) => ({
             name,
             served: true,
+            deprecated,
             storage: index === storage,
             subresources,
             schema: { openAPIV3Schema: schemaWith(specFields) },
@@ -209,6 +214,9 @@ export const customKind = (group: string): fc.Arbitrary<Kind> =>
         body: { spec: struct(fields).value },
         status: status.value,
         scales,
-        definitions: [edition(fields, 0), edition({ ...fields, z: other }, versions.length - 1)],
+        definitions: [
+          edition(fields, 0, false),
+          edition({ ...fields, z: other }, versions.length - 1, true),
+        ],
       }
     })

@@ -2,7 +2,7 @@
 import fc from "fast-check"
 import type { ApiRequest } from "#core"
 import type { Kind } from "./builtInKinds.ts"
-import { flag, from, labels, mostly, pick, rarely, some, weighted } from "./templates.ts"
+import { flag, labels, mostly, pick, rarely, some, weighted } from "./templates.ts"
 
 // oxlint-disable-next-line typescript/no-explicit-any -- JSON of every shape, read at random places
 export type Json = any
@@ -105,9 +105,6 @@ export function operationOn(kind: Kind): fc.Arbitrary<Operation> {
     [2, { ...common, verb: pick("get", "list"), subresource: "", listing }],
   ).map((operation) => JSON.parse(JSON.stringify(operation)))
 }
-
-export const operationsOn = (kind: Kind, length: number) =>
-  from(Array.from({ length }).fill(operationOn(kind))) as fc.Arbitrary<Array<Operation>>
 
 /** What one server has said of an object so far. */
 export interface Known {

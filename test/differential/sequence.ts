@@ -7,7 +7,8 @@ import {
   collectionPath,
   type Json,
   type Known,
-  operationsOn,
+  type Operation,
+  operationOn,
   type Place,
   requestOf,
 } from "./operations.ts"
@@ -25,11 +26,12 @@ export interface Outcome {
   readonly kind: string
   /** The real server's status code for each operation compared. */
   readonly codes: Array<number>
-  readonly events: number
+  events: number
   readonly differences: Array<Difference>
 }
 
-const LENGTH = { builtIn: 40, custom: 60 }
+/** Operations in a sequence. A custom resource gets as many again, after its CRD has changed. */
+const PART = 40
 /** Below the range that the servers allocate from. */
 const FIXED_NODE_PORTS = 30_001
 
@@ -59,16 +61,18 @@ async function watchBoth(pair: Pair, place: Place) {
     end: () => {},
   })
   const stop = await pair.real.watch(from(await pair.real.send(list)), events.real)
-  return async (diverged: boolean) => {
+  async function compare(): Promise<Exchange> {
     // A watch that never catches up shows as missing events.
-    await until(
-      "the watch has caught up",
-      () => diverged || events.real.length >= events.fake.length,
-    ).catch(() => {})
-    stop()
-    if (diverged) return { count: 0, differences: [], list }
-    return { count: events.real.length, differences: pair.compare(events.real, events.fake), list }
+    await until("the watch has caught up", () => events.real.length >= events.fake.length).catch(
+      () => {},
+    )
+    const [real, fake] = [
+      { status: 200, body: events.real },
+      { status: 200, body: events.fake },
+    ]
+    return { request: list, real, fake, differences: pair.compare(events.real, events.fake) }
   }
+  return { stop, compare }
 }
 
 async function cleanUp({ real }: Pair, place: Place): Promise<void> {
@@ -91,59 +95,67 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
   const kind = kindFor(seed, lane)
   const place = { kind, namespace: `run-${seed}`, names: [`a${seed}`, `b${seed}`] }
   const known: Record<Side, Array<Known>> = { real: [{}, {}], fake: [{}, {}] }
-  const [codes, differences]: [Array<number>, Array<Difference>] = [[], []]
-  const [definition] = kind.definitions ?? []
+  const outcome: Outcome = { kind: kind.kind, codes: [], events: 0, differences: [] }
+  let definition: Json
 
-  function record(exchange: Exchange, before?: Json): void {
-    if (exchange.differences.length > 0)
-      differences.push({ ...exchange, seed, kind: kind.kind, before, definition })
+  /** Gives whether the servers agree. */
+  function record(exchange: Exchange, before?: Json): boolean {
+    if (exchange.differences.length === 0) return true
+    outcome.differences.push({ ...exchange, seed, kind: kind.kind, before, definition })
+    return false
+  }
+
+  /** Gives whether the servers still hold the same objects. */
+  async function perform(operation: Operation): Promise<boolean> {
+    const { target, verb, subresource, query } = operation
+    const before = known.real[target]!.live
+    let exchange = await pair.sendEach((side) => requestOf(operation, place, known[side][target]!))
+    outcome.codes.push(exchange.real.status)
+    const agrees = record(exchange, before)
+    const succeeded = [exchange.real, exchange.fake].some(
+      ({ status }) => status >= 200 && status < 300,
+    )
+    if (!succeeded || verb === "get" || verb === "list" || query.dryRun) return true
+    if (!agrees) return false
+    if (subresource === "scale" || verb === "delete" || verb === "clear") {
+      const path = `${collectionPath(place)}/${place.names[target]}`
+      exchange = { ...(await pair.send({ method: "GET", path })), request: exchange.request }
+      if (!record(exchange, before)) return false
+    }
+    for (const side of ["real", "fake"] as const) {
+      const live: Json = exchange[side].status < 300 ? exchange[side].body : undefined
+      const firstVersion = known[side][target]!.firstVersion ?? live?.metadata.resourceVersion
+      known[side][target] = { live, firstVersion }
+    }
+    return true
+  }
+
+  async function runPart(operations: ReadonlyArray<Operation>, edition: Json): Promise<boolean> {
+    if (edition) {
+      definition = edition
+      const defined = await pair.define(edition)
+      outcome.codes.push(defined.real.status)
+      if (!record(defined) || defined.real.status >= 300) return false
+    }
+    const watch = await watchBoth(pair, place)
+    try {
+      for (const operation of operations) if (!(await perform(operation))) return false
+      const exchange = await watch.compare()
+      outcome.events += (exchange.real.body as Json).length
+      return record(exchange)
+    } finally {
+      watch.stop()
+    }
   }
 
   await pair.createNamespace(place.namespace)
-  if (definition) {
-    const defined = await pair.define(definition)
-    record(defined)
-    codes.push(defined.real.status)
-    if (defined.real.status !== 201 || defined.fake.status !== 201)
-      return { kind: kind.kind, codes, events: 0, differences }
-  }
-  const endWatch = await watchBoth(pair, place)
-  let diverged = false
-  for (const operation of draw(
-    operationsOn(kind, definition ? LENGTH.custom : LENGTH.builtIn),
+  const operations = fc.sample(fc.noBias(operationOn(kind)), {
     seed,
-  )) {
-    const { target, verb, subresource } = operation
-    const before = known.real[target]!.live
-    let exchange = await pair.send((side) => requestOf(operation, place, known[side][target]!))
-    codes.push(exchange.real.status)
-    record(exchange, before)
-    const wrote = [exchange.real, exchange.fake].some(({ status }) => status < 300)
-    if (!wrote || verb === "get" || verb === "list" || operation.query.dryRun) continue
-    if (
-      exchange.differences.length === 0 &&
-      (subresource === "scale" || verb === "delete" || verb === "clear")
-    ) {
-      const stored = await pair.send({
-        method: "GET",
-        path: `${collectionPath(place)}/${place.names[target]}`,
-      })
-      exchange = { ...stored, request: exchange.request }
-      record(exchange, before)
-    }
-    // From here on the two would differ in everything.
-    if ((diverged = exchange.differences.length > 0)) break
-    for (const side of ["real", "fake"] as const) {
-      const live: Json = exchange[side].status < 300 ? exchange[side].body : undefined
-      known[side][target] = {
-        live,
-        firstVersion: known[side][target]!.firstVersion ?? live?.metadata.resourceVersion,
-      }
-    }
-  }
-  const watched = await endWatch(diverged)
-  const none = { status: 200, body: "watch events" }
-  record({ request: watched.list, real: none, fake: none, differences: watched.differences })
+    numRuns: kind.definitions ? 2 * PART : PART,
+  })
+  const [first, second] = kind.definitions ?? []
+  if ((await runPart(operations.slice(0, PART), first)) && second)
+    await runPart(operations.slice(PART), second)
   await cleanUp(pair, place)
-  return { kind: kind.kind, codes, events: watched.count, differences }
+  return outcome
 }

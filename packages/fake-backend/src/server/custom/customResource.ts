@@ -157,7 +157,8 @@ function describe(catalogue: Catalogue, crd: Tree, version: Tree): Resource {
     empty: { apiVersion, kind },
     decode: (object, unknown) => prune(schema, object, metadata, unknown),
     decodeApplied: cloneJson,
-    toStorage: (object) => convert(object, storageVersion),
+    toStorage: (object) =>
+      apiVersion === storageVersion ? object : convert(object, storageVersion),
     fromStorage: (stored) => {
       const object = views.get(stored) ?? view(stored)
       views.set(stored, object)

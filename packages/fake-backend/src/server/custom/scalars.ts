@@ -2,11 +2,20 @@ import { text, type Tree } from "../tree.ts"
 import { dnsLabel, dnsSubdomain, isCidr, isIpv4, isIpv6 } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { goRegExp } from "./goRegExp.ts"
+import { INT_OR_STRING } from "./schema.ts"
 
 export function typeOf(value: unknown): string {
   if (value === null) return "null"
   if (Array.isArray(value)) return "array"
   return Number.isInteger(value) ? "integer" : typeof value
+}
+
+export function hasType(schema: Tree, value: unknown): boolean {
+  const type = typeOf(value)
+  if (value === null && schema["nullable"]) return true
+  if (schema[INT_OR_STRING]) return type === "integer" || type === "string"
+  const wanted = schema["type"]
+  return !wanted || wanted === type || (wanted === "number" && type === "integer")
 }
 
 const matches = (pattern: RegExp) => (value: string) => pattern.test(value)

@@ -14,15 +14,7 @@ import {
   schemaOfKey,
 } from "./schema.ts"
 import { validateRules } from "./validationRules.ts"
-import { checkScalar, typeOf } from "./scalars.ts"
-
-function hasType(schema: Tree, value: unknown): boolean {
-  const type = typeOf(value)
-  if (value === null && schema["nullable"]) return true
-  if (schema[INT_OR_STRING]) return type === "integer" || type === "string"
-  const wanted = schema["type"]
-  return !wanted || wanted === type || (wanted === "number" && type === "integer")
-}
+import { checkScalar, hasType, typeOf } from "./scalars.ts"
 
 /** Checks a value against its schema. One that equals `old` passes, as it was there before. */
 export function validateValue(

@@ -4,6 +4,7 @@ import { notModelled } from "../rest/ApiError.ts"
 import { child, isTree, items, metaOf, own, text, type Tree } from "../tree.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { celDuration, celOptional, celProgram } from "./celEnvironment.ts"
+import { hasType } from "./scalars.ts"
 import { childPath, EMBEDDED, LIST_TYPE, oldItemOf, RULES, schemaOfKey } from "./schema.ts"
 
 const RESERVED = new Set(
@@ -113,19 +114,23 @@ function evaluate(
 ): void {
   const source = text(rule, "rule")
   const isTransition = /\boldSelf\b/.test(source)
-  if (isTransition ? old === undefined && !rule["optionalOldSelf"] : unchanged) return
+  if (isTransition && old === undefined && !rule["optionalOldSelf"]) return
   const program = celProgram(source)
   if (!program) throw notModelled(`the CEL in this rule for ${path || "the object"}: ${source}`)
   const convert = (one: unknown): unknown =>
     celValue(schema, visiblePart(one, path === "" || schema[EMBEDDED] === true), isTransition)
   const type = text(schema, "type")
   try {
+    const read = isTransition && old !== undefined ? [value, old] : [value]
+    if (!read.every((one) => hasType(schema, one)))
+      throw new Error(`invalid data, expected ${type}`)
     const oldSelf = isTransition && old !== undefined ? convert(old) : undefined
     const variables = {
       self: convert(value),
       oldSelf: rule["optionalOldSelf"] ? celOptional(oldSelf) : oldSelf,
     }
-    if (program(variables) !== true) report(problems, rule, path, type, messageOf(rule, variables))
+    if (program(variables) === true || (unchanged && !isTransition)) return
+    report(problems, rule, path, type, messageOf(rule, variables))
   } catch (error) {
     const [why] = (error as Error).message.split("\n")
     problems.invalid(

@@ -1,7 +1,18 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../rest/Call.ts"
 import { selects } from "../store/selectors.ts"
-import { child, ensure, int, items, metaOf, optional, specOf, text, type Tree } from "../tree.ts"
+import {
+  child,
+  ensure,
+  int,
+  items,
+  metaOf,
+  optional,
+  specOf,
+  text,
+  type Tree,
+  withMeta,
+} from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { fill, specChanged } from "./common.ts"
@@ -69,7 +80,6 @@ function generateSelector(job: Tree): void {
   fill(ensure(ensure(templateOf(job), "metadata"), "labels"), generatedLabels(job))
   const matchLabels = ensure(ensure(specOf(job), "selector"), "matchLabels")
   fill(matchLabels, { [`${PREFIX}controller-uid`]: metaOf(job)["uid"] })
-  inheritLabels(job)
 }
 
 function validateJobSpec(problems: Problems, path: string, spec: Tree): void {
@@ -149,6 +159,8 @@ export const jobRules: KindRules = {
     validateJobSelector(problems, job)
     if (old) validateJobUpdate(problems, job, old)
   },
+  toStorage: (job) =>
+    withMeta(job, { labels: metaOf(job)["labels"] ?? metaOf(templateOf(job))["labels"] }),
   validateStatus: (problems, job) => {
     const status = child(job, "status")
     for (const key in status) problems.nonNegative(`status.${key}`, status[key])

@@ -14,7 +14,7 @@ import {
   type Tree,
 } from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
-import { dnsSubdomain, pathSegment } from "../validation/names.ts"
+import { dns1035Label, dnsSubdomain, pathSegment } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { differsIn, fill, keepsMetadata } from "./common.ts"
 
@@ -59,8 +59,11 @@ function validateWebhook(problems: Problems, path: string, hook: Tree): void {
   for (const key of ["namespaceSelector", "objectSelector"])
     validateSelector(problems, `${path}.${key}`, child(hook, key))
   validateClientConfig(problems, `${path}.clientConfig`, child(hook, "clientConfig"))
-  if (texts(hook, "admissionReviewVersions").length === 0) {
-    problems.required(`${path}.admissionReviewVersions`, "must specify one of v1, v1beta1")
+  const [versions, at] = [texts(hook, "admissionReviewVersions"), `${path}.admissionReviewVersions`]
+  versions.forEach((version, index) => problems.check(`${at}[${index}]`, version, dns1035Label))
+  if (versions.length === 0) problems.required(at, "must specify one of v1, v1beta1")
+  else if (!versions.includes("v1") && !versions.includes("v1beta1")) {
+    problems.invalid(at, versions, "must include at least one of v1, v1beta1")
   }
 }
 

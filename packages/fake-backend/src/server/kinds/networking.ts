@@ -14,7 +14,7 @@ import {
   type Tree,
 } from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
-import { dns1035Label, dnsSubdomain, isIp, portName } from "../validation/names.ts"
+import { dns1035Label, dnsSubdomain, isIp, pathSegment, portName } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { differsIn, fill, newestDefault, specChanged } from "./common.ts"
 import { PROTOCOLS, validatePort } from "./pod/validateContainer.ts"
@@ -106,8 +106,7 @@ function validateIngressRule(problems: Problems, path: string, rule: Tree): void
   if (rule["http"] && routes.length === 0) problems.required(`${path}.http.paths`)
   routes.forEach((route, index) => {
     const [at, { pathType }, prefix] = [`${path}.http.paths[${index}]`, route, text(route, "path")]
-    if (pathType === undefined)
-      return problems.required(`${at}.pathType`, "pathType must be specified")
+    if (pathType === null) return problems.required(`${at}.pathType`, "pathType must be specified")
     problems.oneOf(`${at}.pathType`, pathType, ["Exact", "ImplementationSpecific", "Prefix"])
     const isChecked =
       pathType === "Exact" ||
@@ -148,6 +147,9 @@ export const ingressClassRules: KindRules = {
     problems.requiredAs("spec.controller", text(specOf(object), "controller"), (name) =>
       /^[^/]+\/./.test(name) ? [] : ['must be a domain-prefixed path (such as "acme.io/foo")'],
     )
+    const parameters = optional(specOf(object), "parameters")
+    for (const key of parameters ? ["kind", "name"] : [])
+      problems.requiredAs(`spec.parameters.${key}`, text(parameters, key), pathSegment)
     if (old)
       problems.immutable("spec.controller", specOf(object)["controller"], specOf(old)["controller"])
   },

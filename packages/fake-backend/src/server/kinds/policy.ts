@@ -137,6 +137,14 @@ export const limitRangeRules: KindRules = {
       }
     }
   },
+  validate: (problems, range) =>
+    items(specOf(range), "limits").forEach((limit, index) => {
+      const at = `spec.limits[${index}]`
+      const type = text(limit, "type")
+      problems.check(`${at}.type`, type, qualifiedName)
+      for (const key of ["max", "min", "default", "defaultRequest"])
+        validateAmounts(problems, `${at}.${key}`, child(limit, key))
+    }),
   createsOnUpdate: true,
 }
 

@@ -51,7 +51,7 @@ function validateClaimUpdate(problems: Problems, spec: Tree, claim: Tree): void 
     ...(old["storageClassName"] === undefined && { storageClassName: 0 }),
     ...(status["phase"] === "Bound" && {
       volumeAttributesClassName: 0,
-      resources: { ...resources, requests: 0 },
+      ...(requestOf(spec) !== undefined && { resources: { ...resources, requests: 0 } }),
     }),
   })
   if (!jsonEquals(fixedPart(spec), fixedPart(old))) {
@@ -117,6 +117,7 @@ export const claimRules: KindRules = {
     if (old) validateClaimUpdate(problems, specOf(claim), old)
   },
   approve: approveResize,
+  rewrittenOnFirstUpdate: true,
   returnsDeleted: true,
 }
 
@@ -163,6 +164,9 @@ export const volumeRules: KindRules = {
     ])
     if (Object.keys(sourcesOf(volume)).length === 0)
       problems.required("spec", "must specify a volume type")
+    const size = child(spec, "capacity")["storage"]
+    if (size && nanosOf(size) <= 0n)
+      problems.invalid("spec.capacity[storage]", size, "must be greater than zero")
     if (child(spec, "hostPath")["path"] === "") problems.required("spec.hostPath.path")
     if (!old) return
     if (!jsonEquals(sourcesOf(volume), sourcesOf(old))) {

@@ -75,6 +75,8 @@ export interface KindRules {
   readonly validate?: Check
   /** Validating admission. */
   readonly approve?: Step
+  /** Defaults that come into effect only once the object is read back. */
+  readonly toStorage?: (object: Tree) => Tree
   /** These replace `prepare` and `validate` on the status subresource. */
   readonly prepareStatus?: (object: Tree, old: Tree) => void
   readonly validateStatus?: Check
@@ -86,6 +88,8 @@ export interface KindRules {
   /** What a write to the object, or to its status, cannot own. Default: `status`, and `spec`. */
   readonly ignored?: Readonly<Record<string, ReadonlyArray<string>>>
   readonly keepsStatusOnCreate?: boolean
+  /** It is created without some defaults, so its first update changes its version in any case. */
+  readonly rewrittenOnFirstUpdate?: boolean
   readonly createsOnUpdate?: boolean
   readonly needsVersionOnUpdate?: boolean
   /** Finalizers need no domain. */

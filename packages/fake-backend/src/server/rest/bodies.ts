@@ -95,9 +95,12 @@ export function recordUpdate(call: Call, live: Tree | undefined, object: Tree): 
   put(metadata, "managedFields", undefined)
   // An object whose owners were cleared is not tracked again until its next apply.
   if (owners.length > 0 || !live) {
-    owners = checkShape(resource.shape, object, "allowed")
-      ? ownersOf(before)
-      : trackUpdate(trackingOf(call, "Update"), owners, withoutOwners(before), object)
+    // Nor is one that does not fit its schema, before or after.
+    const misfits = (one: Tree): boolean => checkShape(resource.shape, one, "allowed") !== undefined
+    owners =
+      misfits(object) || (resource.custom && misfits(before))
+        ? []
+        : trackUpdate(trackingOf(call, "Update"), owners, withoutOwners(before), object)
   }
   put(metadata, "managedFields", entriesOf(owners))
   return object

@@ -53,7 +53,7 @@ export function builtInResource(
     empty: typed({ kind, apiVersion }),
     decode: typed,
     decodeApplied: typed,
-    toStorage: (object) => object,
+    toStorage: rules.toStorage ?? ((object) => object),
     fromStorage: (stored) =>
       text(stored, "apiVersion") === apiVersion ? stored : convertBuiltIn(stored, resource),
     knowsVersion: (version) => groupOf(version) === groupOf(apiVersion),

@@ -5,7 +5,7 @@ import { admitDeletion } from "./admission.ts"
 import { badRequest, conflict, detailsOf, invalidOptions, notFound } from "./ApiError.ts"
 import type { Call } from "./Call.ts"
 import { isSet } from "./options.ts"
-import { readLive } from "./write.ts"
+import { commit, readLive } from "./write.ts"
 
 const POLICY_FINALIZERS = { Orphan: "orphan", Foreground: "foregroundDeletion" }
 
@@ -93,10 +93,7 @@ export function deleteObject(call: Call, options: DeleteOptions): Tree {
   checkPreconditions(call, live, options.preconditions)
   const object = cloneJson(live)
   const metadata = metaOf(object)
-  const save = (): Tree =>
-    options.dryRun || jsonEquals(object, live)
-      ? object
-      : resource.fromStorage(server.store.put(groupKind, resource.toStorage(object)))
+  const save = (): Tree => commit(call, object, options.dryRun)
 
   if (rules.beginTermination && !metadata["deletionTimestamp"]) {
     metadata["deletionTimestamp"] = server.timestamp()

@@ -1,5 +1,5 @@
 // The scale subresource: a small view of an object, with owners of its own for the one field.
-import { cloneJson, numberAt } from "#core"
+import { cloneJson, jsonEquals, numberAt } from "#core"
 import { difference, type Fields, intersection, setOfPaths } from "../ownership/FieldSet.ts"
 import {
   entriesOf,
@@ -63,6 +63,10 @@ export function scaleOf(call: Call, object: Tree): Tree {
   })
 }
 
+/** The real server's apply works on the scale of a custom resource only when it changes nothing. */
+const cannotApply = (): ApiError =>
+  unclassified("request to convert CR to an invalid group/version: autoscaling/v1")
+
 /** Turns an edit of the Scale into an edit of its parent. */
 export function throughScale(call: Call, edit: Edit): Edit {
   const { wanted } = pathsOf(call)
@@ -77,12 +81,12 @@ export function throughScale(call: Call, edit: Edit): Edit {
         fields: REPLICAS,
         apiVersion: API_VERSION,
       }))
-    if (call.resource.custom && viewed.length === 0 && contentTypeOf(call) === APPLY) {
-      throw unclassified(
-        "failed to create manager for existing fields: nobody owns the replicas of this custom resource",
-      )
-    }
-    const scale = edit(withMeta(scaleOf(call, live), { managedFields: entriesOf(viewed) }))
+    const view = scaleOf(call, live)
+    const isFragile = call.resource.custom && contentTypeOf(call) === APPLY
+    if (isFragile && viewed.length === 0) throw cannotApply()
+    const scale = edit(withMeta(view, { managedFields: entriesOf(viewed) }))
+    if (isFragile && !jsonEquals(withMeta(scale, { managedFields: undefined }), view))
+      throw cannotApply()
     const replicas = int(specOf(scale), "replicas")
     if (replicas === UNSET)
       throw badRequest(`the spec replicas field ".${wanted.join(".")}" cannot be empty`)

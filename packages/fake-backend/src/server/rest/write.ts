@@ -1,5 +1,6 @@
 // The steps between a decoded object and the store, which all verbs that write share.
 import { cloneJson, jsonEquals, utf8Bytes } from "#core"
+import { withEmptyLists } from "../shape/empties.ts"
 import { int, items, metaOf, put, text, texts, type Tree, withMeta } from "../tree.ts"
 import {
   validateFinalizerDomains,
@@ -17,6 +18,8 @@ import { isDryRun } from "./options.ts"
 
 const ETCD_REQUEST_BYTES = 1_572_864
 const SERVER_OWNED = ["deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"]
+
+const awaitingRewrite = new WeakSet<Tree>()
 
 export function isLargerThan(value: unknown, bytes: number): boolean {
   const json = JSON.stringify(value) ?? ""
@@ -45,13 +48,17 @@ function validate(call: Call, object: Tree, old: Tree | undefined): void {
 }
 
 /** Stores the object, unless this is a dry run or nothing would change. */
-function commit(call: Call, object: Tree, existing: Tree | undefined): Tree {
-  const { server, resource } = call
+export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
+  const { server, resource, namespace } = call
   const next = resource.toStorage(object)
-  if (isDryRun(call)) return resource.fromStorage(next)
-  if (existing && jsonEquals(next, existing)) return resource.fromStorage(existing)
+  if (dryRun) return resource.fromStorage(next)
+  const existing = server.store.get(resource.groupKind, namespace, text(metaOf(object), "name"))
+  if (existing && !awaitingRewrite.has(existing) && jsonEquals(next, existing))
+    return resource.fromStorage(existing)
   if (isLargerThan(next, ETCD_REQUEST_BYTES)) throw unclassified("etcdserver: request is too large")
-  return resource.fromStorage(server.store.put(resource.groupKind, next))
+  const stored = server.store.put(resource.groupKind, next)
+  if (!existing && resource.rules.rewrittenOnFirstUpdate) awaitingRewrite.add(stored)
+  return resource.fromStorage(stored)
 }
 
 export function createObject(call: Call, object: Tree): Tree {
@@ -88,7 +95,7 @@ export function createObject(call: Call, object: Tree): Tree {
     const isEnding = metaOf(existing)["deletionTimestamp"] !== undefined
     throw alreadyExists(resource, name, isEnding ? "object is being deleted: " : "")
   }
-  return commit(call, object, undefined)
+  return commit(call, object, isDryRun(call))
 }
 
 /** A write that changes nothing but the times in `managedFields` keeps the old times. */
@@ -163,8 +170,7 @@ export function updateObject(call: Call, object: Tree, old: Tree): Tree {
     int(metaOf(old), "deletionGracePeriodSeconds") === 0 &&
     texts(metaOf(object), "finalizers").length === 0 &&
     !resource.rules.isHeld?.(object)
-  if (!isReleased)
-    return commit(call, object, server.store.get(resource.groupKind, namespace, name))
+  if (!isReleased) return commit(call, object, isDryRun(call))
   if (!isDryRun(call)) server.store.remove(resource.groupKind, namespace, name)
-  return object
+  return withEmptyLists(object) as Tree
 }

@@ -1,4 +1,4 @@
-import { cloneJson, setOwn } from "#core"
+import { cloneJson, setOwn, toBase64 } from "#core"
 import { isEmpty, isTree, type Tree } from "../tree.ts"
 import { noteEmpty } from "./empties.ts"
 import { canonicalQuantity } from "./quantity.ts"
@@ -134,6 +134,8 @@ function decodeScalar(scalar: Scalar, value: unknown): unknown {
       if (typeof value !== "string" && typeof value !== "number") return undefined
       return canonicalQuantity(String(value))
     case "bytes":
+      if (Array.isArray(value) && value.every((byte) => byte === (byte & 255)))
+        return toBase64(Uint8Array.from(value))
       return typeof value === "string" ? canonicalBase64(value) : undefined
     case "time":
     case "microTime":

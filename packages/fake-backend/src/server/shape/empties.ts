@@ -12,5 +12,16 @@ export function noteEmpty(struct: Tree, key: string): void {
 
 export function holdsEmpty(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(holdsEmpty)
-  return isTree(value) && (dropped.has(value) || Object.values(value).some(holdsEmpty))
+  if (!isTree(value)) return false
+  // A default may have taken its place since.
+  return !!emptiesOf(value)?.some((key) => !value[key]) || Object.values(value).some(holdsEmpty)
+}
+
+/** The value as it is written when it has never been stored. */
+export function withEmptyLists(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withEmptyLists)
+  if (!isTree(value)) return value
+  const restore = (key: string, below: unknown): unknown =>
+    below === null && emptiesOf(value)?.includes(key) ? [] : withEmptyLists(below)
+  return Object.fromEntries(Object.entries(value).map(([key, below]) => [key, restore(key, below)]))
 }

@@ -31,7 +31,9 @@ function defaults(service: Tree): void {
 export const serviceRules: KindRules = {
   name: dns1035Label,
   defaults,
-  prepare: allocate,
+  prepare: (service, old, call) => {
+    if (!call.subresource) allocate(service, old, call)
+  },
   validate: validateService,
   validateStatus: (problems, service) => {
     const path = "status.loadBalancer.ingress"

@@ -1,0 +1,40 @@
+// Where the fake does not follow the real server. docs/fake-differences.md explains each by name.
+import type { Json } from "./operations.ts"
+import type { Difference } from "./sequence.ts"
+
+const messageOf = ({ body }: Json): string => body?.message ?? ""
+
+export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference) => boolean>> = {
+  "Handler panic": ({ real, request }) =>
+    real.status === 0 && /(json-patch|strategic)/.test(request.headers?.["content-type"] ?? ""),
+
+  "Token without an account": ({ real, kind }) =>
+    kind === "Pod" &&
+    messageOf(real).includes("must not be specified when serviceAccountName is not set"),
+
+  "Dry run of a final delete": ({ real, request }: Json) =>
+    request.method === "DELETE" &&
+    request.body.dryRun &&
+    real.status === 200 &&
+    real.body.kind !== "Status" &&
+    !real.body.metadata?.name &&
+    !real.body.items,
+
+  "Quantity in an atomic list": ({ request, differences, real }) =>
+    !request.headers?.["content-type"]?.includes("apply") &&
+    differences.every((line) => /^\.body\.metadata\.(managedFields|resourceVersion)/.test(line)) &&
+    ((real.body as Json).metadata.managedFields ?? []).some(
+      ({ manager, operation, fieldsV1: { "f:spec": spec = {} } }: Json) =>
+        manager === request.query?.fieldManager &&
+        operation === "Update" &&
+        ["f:limits", "f:metrics", "f:volumeClaimTemplates"].some((list) => list in spec),
+    ),
+
+  "Null bytes": ({ kind, differences, before }) =>
+    differences.length === 1 &&
+    differences[0]!.startsWith(".body.metadata.resourceVersion") &&
+    Object.values((kind === "Secret" ? before?.data : before?.binaryData) ?? {}).includes(""),
+}
+
+export const nameOf = (difference: Difference): string | undefined =>
+  Object.keys(KNOWN_DIFFERENCES).find((name) => KNOWN_DIFFERENCES[name]!(difference))
