@@ -113,7 +113,8 @@ spec:
 
     expect(actionsOf(await cli("delete --set s"))).toEqual({ a: "deleted", kept: "skipped" })
     expect(await get("configmap/bystander")).not.toBeNull()
-    await cli("delete", [kept])
+    expect((await cli("delete", [kept])).error.message).toContain("--set NAME")
+    expect(actionsOf(await cli("delete --set s", [kept]))).toEqual({ kept: "deleted" })
     expect(await cli("delete --set s")).toMatchObject({ exitCode: 0 })
     expect(await cli("status --set s")).toMatchObject({ exitCode: 1, ok: false })
   })

@@ -49,6 +49,10 @@ function remedyFor(error: unknown, { command, flags = {} }: FailureContext): str
       return (applies || command === "run") && !flags.adopt && flags["on-conflict"] !== "fail"
         ? "--adopt takes such fields over"
         : undefined
+    case "OwnedByOther":
+      return command === "delete" && !flags.set
+        ? "to delete it, name its set with --set NAME"
+        : undefined
     case "ImmutableField":
       return applies && !flags.recreate ? "--recreate does that" : undefined
     default:
