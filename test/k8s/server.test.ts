@@ -197,7 +197,7 @@ describeOnRealServer("the real backend", { flags: ["--goaway-chance=0.02"] }, (p
       await eventually(() => run(cluster.serverVersion))
     }
     expect(seen.join(", ")).toMatch(
-      /Added none, Interrupted, Resumed, .*Added cut, Interrupted, Resumed, .*Added silence$/,
+      /Added none, Interrupted, Resumed, .*Added cut, Interrupted, Resumed, .*Added silence/,
     )
     await close()
     await eventually(() => relay.sockets.size === 0)

@@ -145,9 +145,11 @@ it("repeats a write only when the server says that it did nothing", async () => 
 
 it("does not drop a quiet connection that answers pings", async () => {
   const server = await startMockServer({
-    answer: (response) => setTimeout(() => response.end("{}"), 2500),
+    answer: (response, { method }) =>
+      setTimeout(() => response.end("{}"), method === "POST" ? 2500 : 0),
   })
   const { send } = openTransport({ ...writeKubeconfig(server.cluster), requestTimeoutMs: 1600 })
+  await eventually(() => send())
   expect(await send({ method: "POST" })).toMatchObject({ status: 200 })
 })
 
