@@ -16,7 +16,8 @@ import { isKept } from "./policy.ts"
 import { rewritten } from "./rewrites.ts"
 
 export type Decision =
-  | { readonly _tag: "Leave"; readonly live: KubeObject }
+  /** With `joins`, it is adopted as it is. */
+  | { readonly _tag: "Leave"; readonly live: KubeObject; readonly joins?: boolean }
   | OwnedByOther
   | {
       readonly _tag: "Send"
@@ -36,9 +37,9 @@ export function decide(session: Session, desired: Desired, live: KubeObject | un
   if (standing === "foreign" && !adopts) {
     return new OwnedByOther({ subject: ref, setId: live.metadata.labels?.[PART_OF] ?? "" })
   }
-  if (policy.createOnly) return { _tag: "Leave", live }
-
   const isOurs = standing === "ours"
+  if (policy.createOnly) return { _tag: "Leave", live, joins: adopts && !isOurs && !!session.store }
+
   const predecessors = adopts
     ? predecessorsOf(live, rewritten(desired.written), {
         fieldManager: session.fieldManager,

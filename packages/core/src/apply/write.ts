@@ -12,6 +12,7 @@ import { absorbed, unshared } from "./adoption.ts"
 import { bodyOf } from "./body.ts"
 import { decide, needsBody, sameContent } from "./decide.ts"
 import type { Desired } from "./desired.ts"
+import { leave } from "./leave.ts"
 import { checkCreatable, send, strategyPatch } from "./send.ts"
 
 type WriteError = ClusterError | OwnedByOther
@@ -53,10 +54,7 @@ const writeOnce = Effect.fnUntraced(function* (
   const { cluster, fieldManager, log } = session
   const decision = decide(session, desired, seen)
   if (decision._tag === "OwnedByOther") return yield* decision
-  if (decision._tag === "Leave") {
-    log.report(path, desired, "unchanged")
-    return decision.live
-  }
+  if (decision._tag === "Leave") return yield* leave(run, desired, decision)
 
   let live = seen
   if (live && decision.predecessors.length > 0) {

@@ -1,4 +1,6 @@
+import { nodeOfItem } from "../object/fieldSet.ts"
 import { isRecord, jsonEquals, stringAt, valueAt } from "../object/json.ts"
+import type { FieldSet } from "../object/KubeObject.ts"
 
 /** A field that is added has no `before`; one that is removed has no `after`. */
 export interface FieldChange {
@@ -55,15 +57,23 @@ function byName(items: ReadonlyArray<unknown>): Map<string | undefined, unknown>
   return named.size === items.length && !named.has(undefined) ? named : undefined
 }
 
-/** The live value with the desired one laid over it: our estimate where the server gives none. */
-export function overlaid(live: unknown, desired: unknown): unknown {
+/**
+ * The live value with the desired one laid over it: our estimate where the server gives none.
+ * What we own and no longer name goes.
+ */
+export function overlaid(live: unknown, desired: unknown, owned?: FieldSet): unknown {
   if (Array.isArray(live) && Array.isArray(desired)) {
-    return desired.map((item: unknown, index) => overlaid(live[index], item))
+    return desired.map((item: unknown, index) =>
+      overlaid(live[index], item, owned && nodeOfItem(owned, live[index])),
+    )
   }
   if (!isRecord(live) || !isRecord(desired)) return desired
+  const others = Object.entries(live).filter(
+    ([key]) => Object.hasOwn(desired, key) || !owned?.[`f:${key}`],
+  )
   const fields = Object.entries(desired).map(([key, value]) => [
     key,
-    overlaid(valueAt(live, key), value),
+    overlaid(valueAt(live, key), value, owned?.[`f:${key}`]),
   ])
-  return { ...live, ...Object.fromEntries(fields) }
+  return Object.fromEntries([...others, ...fields])
 }

@@ -59,7 +59,10 @@ export const previewApply = Effect.fnUntraced(function* (
     const live = existing.get(desired.identity)
     const decision = decide(session, desired, live)
     if (decision._tag === "OwnedByOther") return yield* decision
-    if (decision._tag === "Leave") return session.log.report(path, desired, "unchanged")
+    if (decision._tag === "Leave") {
+      if (decision.joins) return session.log.report(path, desired, "configured", ONLY_MARKS)
+      return session.log.report(path, desired, "unchanged")
+    }
     const isServed = resolutionOf(desired.ref)._tag === "Served"
     const { action, after, reason, unchecked } = yield* predict(session, preview, {
       desired,
@@ -98,8 +101,10 @@ const predict = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Prediction, ClusterError> {
   const { cluster, fieldManager } = session
   const body = bodyOf(session, desired, live)
+  const estimated = (): KubeObject =>
+    overlaid(live, body, live && appliedFields(live, fieldManager)) as KubeObject
   const estimate = (unchecked: string): Prediction => {
-    const after = overlaid(live, body) as KubeObject
+    const after = estimated()
     return {
       action: !live ? "created" : sameContent(live, after) ? "unchanged" : "configured",
       after,
@@ -141,7 +146,7 @@ const predict = Effect.fnUntraced(function* (
   if (error._tag === "ImmutableField" && decision.mayRecreate) {
     yield* checkCreatable(cluster, bodyOf(session, desired, undefined), fieldManager)
     const reason = `${error.fields.join(", ")} cannot be changed`
-    return { action: "replaced", after: overlaid(live, body) as KubeObject, reason }
+    return { action: "replaced", after: estimated(), reason }
   }
   const excuse = excuseFor(error, preview, { desired, body })
   return excuse === undefined ? yield* error : estimate(excuse)

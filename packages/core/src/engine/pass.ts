@@ -64,7 +64,9 @@ export const makePass = Effect.fnUntraced(function* (
   }
 
   const now = yield* Clock.currentTimeMillis
-  const { plan, revision, announced } = session
+  const { plan, revision } = session
+  // A repair that stopped short of announcing again must not make an idle status differ.
+  const announced = session.announced || (previous?.revision === revision && !!previous.announced)
   const tasks = [...attempts.statuses.values()]
   const status = planStatus({ plan: plan.name, revision, tasks, announced }, previous, now)
   const { errors, waits } = attempts
@@ -77,7 +79,7 @@ const resume = Effect.fnUntraced(function* (
   { repair = false, retryFailed = false, isContinued = false }: PassMode,
 ): Effect.fn.Return<Attempts> {
   const attemptsFrom = (startOver: boolean): Attempts => {
-    session.announced = !startOver && !repair && previous?.announced === true
+    if (!isContinued) session.announced = !startOver && !repair && previous?.announced === true
     return new Attempts(session, resumed(session.tasks, previous, { startOver, retryFailed }))
   }
   if (previous?.revision !== session.revision) return attemptsFrom(true)

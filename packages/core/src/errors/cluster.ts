@@ -36,7 +36,12 @@ export class UnknownKind extends Data.TaggedError("UnknownKind")<{
 }
 
 /** The cluster could not say whether it serves a kind. This never means "not installed". */
-export class DiscoveryUnavailable extends Data.TaggedError("DiscoveryUnavailable")<RequestFailure> {
+export class DiscoveryUnavailable extends Data.TaggedError("DiscoveryUnavailable")<
+  RequestFailure & {
+    /** The server is well, and says that it cannot reach what serves this one group. */
+    readonly isGroupDown?: boolean | undefined
+  }
+> {
   override get message(): string {
     const detail = `could not find out whether the kind is served: ${this.detail}`
     return about({ subject: this.subject, detail })

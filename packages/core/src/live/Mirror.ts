@@ -34,7 +34,8 @@ export class Mirror {
 
   /** Takes in our own write early. One that the watch has passed may already be deleted again. */
   offer(identity: string, object: KubeObject): void {
-    if (versionOf(object) > this.#newestVersion) this.#objects.set(identity, object)
+    if (versionOf(object) > this.#newestVersion && !this.#holdsNewer(identity, object))
+      this.#objects.set(identity, object)
   }
 
   #take(event: WatchEvent): void {
@@ -50,8 +51,13 @@ export class Mirror {
   #store(object: KubeObject, isDeleted: boolean): void {
     const identity = identityOf(refOf(object))
     this.#newestVersion = Math.max(this.#newestVersion, versionOf(object))
-    const held = this.#objects.get(identity)
+    if (this.#holdsNewer(identity, object)) return
     if (isDeleted) this.#objects.delete(identity)
-    else if (!held || !(versionOf(held) > versionOf(object))) this.#objects.set(identity, object)
+    else this.#objects.set(identity, object)
+  }
+
+  #holdsNewer(identity: string, object: KubeObject): boolean {
+    const held = this.#objects.get(identity)
+    return held !== undefined && versionOf(held) > versionOf(object)
   }
 }

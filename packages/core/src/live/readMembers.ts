@@ -3,6 +3,7 @@ import type { Session } from "../engine/Session.ts"
 import type { ClusterError } from "../errors/cluster.ts"
 import { PART_OF } from "../object/marks.ts"
 import { groupBy } from "../object/order.ts"
+import { uidTag } from "../set/standing.ts"
 import { type LiveObjects, readLive, type Target } from "./read.ts"
 
 /** Reads from the server, using the set's label to keep lists short. Deleting relies on this alone. */
@@ -32,7 +33,9 @@ export const readCached = Effect.fnUntraced(function* <T extends Target>(
     const mirror = yield* cache.mirrorFor(first.ref, { label: PART_OF, metadataOnly })
     for (const { identity } of [first, ...others]) {
       const object = mirror.get(identity)
-      if (object?.metadata.labels?.[PART_OF] === store.set.id) cached.set(identity, object)
+      if (object?.metadata.labels?.[PART_OF] !== store.set.id) continue
+      // One that the record does not know by its UID may be one that we have deleted since.
+      if (store.known?.members.get(identity)?.uid === uidTag(object)) cached.set(identity, object)
     }
   }
   const missing = targets.filter(({ identity }) => !cached.has(identity))

@@ -44,6 +44,10 @@ export function nodeOfItem(list: FieldSet, item: unknown): FieldSet | undefined 
   return Object.entries(list).find(([key]) => describesItem(key, item))?.[1]
 }
 
+/** The key by which a keyed list or a set knows this item. */
+export const keyOfItem = (list: FieldSet, item: unknown): string | undefined =>
+  Object.keys(list).find((key) => describesItem(key, item))
+
 function describesItem(element: string, item: unknown): boolean {
   if (!element.startsWith("k:") && !element.startsWith("v:")) return false
   const selector: unknown = JSON.parse(element.slice(2))

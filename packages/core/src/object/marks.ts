@@ -8,6 +8,9 @@ export const SET_NAMESPACES = "applyset.kubernetes.io/additional-namespaces"
 /** A keyed digest of what was last applied, on every member of a set. */
 export const APPLIED = "kubeplan.dev/applied"
 
+/** On a create-only member that was wanted again while another run was about to delete it. */
+export const REVIVED = "kubeplan.dev/revived"
+
 /** Annotations by which one object chooses its own policy. */
 export const KEEP = "kubeplan.dev/keep"
 export const CREATE_ONLY = "kubeplan.dev/create-only"

@@ -2,10 +2,11 @@ import * as Effect from "effect/Effect"
 import { anyServed, locate, resolveKinds } from "../engine/kinds.ts"
 import type { Session } from "../engine/Session.ts"
 import type { ClusterError } from "../errors/cluster.ts"
-import type { Target } from "../live/read.ts"
+import { FAN_OUT, type Target } from "../live/read.ts"
 import { readFresh } from "../live/readMembers.ts"
-import { isBuiltIn, isCrd, isNamespace } from "../object/kinds.ts"
+import { holdsData, isBuiltIn, isCrd, isNamespace } from "../object/kinds.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
+import { groupBy } from "../object/order.ts"
 import {
   describeRef,
   groupOf,
@@ -14,6 +15,7 @@ import {
   type ObjectRef,
   refOf,
 } from "../object/ref.ts"
+import { wantedBy } from "../task/model.ts"
 
 const MAX_OWNER_DEPTH = 8
 
@@ -41,9 +43,18 @@ export const stillNeeded = Effect.fnUntraced(function* (
     reasons.set(identity, `deleting it would take ${describeRef(dependent)} with it`)
   }
 
+  // What a manifest says of its owners holds even where the object cannot be read.
+  const identities = new Set(wanted.map(identityOf))
+  for (const object of session.tasks.flatMap(({ task }) => wantedBy(task))) {
+    if (!identities.has(identityOf(refOf(object)))) continue
+    for (const { uid } of object.metadata.ownerReferences ?? [])
+      protect(`uid ${uid}`, refOf(object))
+  }
+
   const visited = new Set<string>()
   let level = wanted.map((ref) => ({ ref, dependent: ref }))
   for (let depth = 0; depth < MAX_OWNER_DEPTH && level.length > 0; depth++) {
+    if (!doomed.some(holdsData)) level = yield* outsideBrokenGroups(session, level)
     const resolutionOf = yield* resolveKinds(
       session.cluster,
       level.map(({ ref }) => ref),
@@ -73,6 +84,27 @@ export const stillNeeded = Effect.fnUntraced(function* (
     })
   }
   return reasons
+})
+
+/** A broken group blocks no other. Any other failure to find out still stops the deletion. */
+const outsideBrokenGroups = Effect.fnUntraced(function* <A extends { readonly ref: ObjectRef }>(
+  { cluster }: Session,
+  items: ReadonlyArray<A>,
+): Effect.fn.Return<Array<A>, ClusterError> {
+  const byKind = groupBy(items, ({ ref }) => `${ref.apiVersion}/${ref.kind}`)
+  const reachable = yield* Effect.forEach(
+    byKind.values(),
+    (group) => {
+      const kind = group[0]?.ref
+      if (!kind || isBuiltIn(kind)) return Effect.succeed(group)
+      return Effect.matchEffect(cluster.resolve(kind, { fresh: true }), {
+        onSuccess: () => Effect.succeed(group),
+        onFailure: (error) => (error.isGroupDown ? Effect.succeed([]) : Effect.fail(error)),
+      })
+    },
+    { concurrency: FAN_OUT },
+  )
+  return reachable.flat()
 })
 
 const crdNameOf = (served: KindRef & { readonly plural: string }): string =>

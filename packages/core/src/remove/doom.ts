@@ -4,7 +4,7 @@ import { Conflict } from "../errors/cluster.ts"
 import type { Target } from "../live/read.ts"
 import { isOvertaken } from "../set/claims.ts"
 import type { RecordError, RecordStore } from "../set/RecordStore.ts"
-import { sameMember, type SetRecord } from "../set/SetRecord.ts"
+import { hasMoved, type SetRecord } from "../set/SetRecord.ts"
 import type { Removal } from "./verdict.ts"
 
 /**
@@ -26,8 +26,7 @@ export const doom = Effect.fnUntraced(function* (
     if (mode !== "teardown" && isOvertaken(session, draft)) return "overtaken"
     const moved = targets.find(({ identity }) => {
       const member = draft.members.get(identity)
-      const known = basis.members.get(identity)
-      return member && !sameMember(known && { ...known, doomed: member.doomed }, member)
+      return member && hasMoved(basis, member)
     })
     if (moved) return moved
     for (const { identity } of targets) {

@@ -8,7 +8,7 @@ import { isBuiltIn } from "../object/kinds.ts"
 import { groupKindOf, identityOf, type ObjectRef, refOf } from "../object/ref.ts"
 import { wantedBy } from "../task/model.ts"
 import { stillNeeded } from "./dependents.ts"
-import { type Removal, type Verdict, verdictOn } from "./verdict.ts"
+import { type Removal, type Verdict, verdictOn, verdictOnSuccessor } from "./verdict.ts"
 
 export interface Finding extends Target {
   readonly verdict: Exclude<Verdict, { readonly _tag: "OwnedByOther" }>
@@ -53,8 +53,10 @@ export const survey = Effect.fnUntraced(function* (
   for (const target of targets) {
     const found = live.get(target.identity)
     const deletedUid = run.deleting.get(target.identity)
-    const isSuccessor = deletedUid !== undefined && found?.metadata.uid !== deletedUid
-    const verdict = verdictOn(session, removal, target, isSuccessor ? undefined : found)
+    const verdict =
+      found && deletedUid !== undefined && found.metadata.uid !== deletedUid
+        ? verdictOnSuccessor(session, removal, target, found)
+        : verdictOn(session, removal, target, found)
     if (verdict._tag === "OwnedByOther") return yield* verdict
     findings.set(target.identity, { ...target, verdict })
   }

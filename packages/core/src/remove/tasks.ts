@@ -9,7 +9,7 @@ import type { KubeObject } from "../object/KubeObject.ts"
 import { identityOf, type ObjectRef, refOf } from "../object/ref.ts"
 import { claim, isOvertaken, peekRecord } from "../set/claims.ts"
 import type { RecordStore } from "../set/RecordStore.ts"
-import type { Member, SetRecord } from "../set/SetRecord.ts"
+import { hasMoved, type Member, type SetRecord } from "../set/SetRecord.ts"
 import { namedBy, wantedBy } from "../task/model.ts"
 import type { DeleteTaskOptions, PruneOptions, TeardownOptions } from "../task/options.ts"
 import { done, type Outcome } from "../task/Outcome.ts"
@@ -119,8 +119,8 @@ export const teardown = Effect.fnUntraced(function* (
   if (outcome._tag === "Waiting") return outcome
 
   const [, rest] = yield* store.edit(() => {}, { confirm: true })
-  const isNew = [...rest.members.keys()].some((identity) => !record.members.has(identity))
-  if (isNew || [...rest.leads.values()].some((revision) => revision !== TORN_DOWN)) {
+  const isUsed = [...rest.members.values()].some((member) => hasMoved(record, member))
+  if (isUsed || [...rest.leads.values()].some((revision) => revision !== TORN_DOWN)) {
     return yield* new Conflict({
       subject: store.set.record,
       detail: "another run used the set during its teardown",

@@ -50,5 +50,22 @@ export function verdictOn(
   return { _tag: "Delete", live }
 }
 
+/**
+ * For a new object in the place of one that we deleted. It is someone else's business, unless
+ * another run of our set made it: then it must not leave the record while it exists.
+ */
+export function verdictOnSuccessor(
+  session: Session,
+  removal: Removal,
+  target: Target,
+  live: KubeObject,
+): Verdict {
+  const member = session.store?.known?.members.get(target.identity)
+  if (!member || standingOf(live, session, member) !== "ours") return { _tag: "Absent" }
+  return removal.mode === "delete"
+    ? { _tag: "Spare", reason: "another run of the set has created it again" }
+    : verdictOn(session, removal, target, live)
+}
+
 export const NOT_A_MEMBER = "it is not a member of the set"
 export const OVERTAKEN = "a later run of this plan has taken over the set"

@@ -14,6 +14,13 @@ import { SetRecord } from "./SetRecord.ts"
 export type RecordError = ClusterError | InvalidRecord
 export type RecordEdit = (draft: SetRecord) => void
 
+export interface RecordStoreOptions {
+  /** Edits are seen by later reads of this store, and never written. */
+  readonly inMemory: boolean
+  /** Gets every version that is read or written, so that a lagging cache cannot hide it. */
+  readonly onSeen?: ((secret: KubeObject) => void) | undefined
+}
+
 const MAX_CONFLICTS = 8
 const KEY_BYTES = 32
 
@@ -22,15 +29,18 @@ export class RecordStore {
   readonly set: SetIdentity
   readonly #cluster: ClusterService
   readonly #inMemory: boolean
+  readonly #onSeen: RecordStoreOptions["onSeen"]
   readonly #turn = Semaphore.makeUnsafe(1)
   #known: SetRecord | undefined
+  /** `#known` has to be read again. It stays meanwhile, since parallel tasks need its key. */
+  #isStale = false
   #deferred: Array<RecordEdit> = []
 
-  /** With `inMemory`, edits are seen by later reads of this store and never written. */
-  constructor(cluster: ClusterService, set: SetIdentity, options: { readonly inMemory: boolean }) {
+  constructor(cluster: ClusterService, set: SetIdentity, options: RecordStoreOptions) {
     this.set = set
     this.#cluster = cluster
     this.#inMemory = options.inMemory
+    this.#onSeen = options.onSeen
   }
 
   /** The record as last read or written. */
@@ -62,20 +72,20 @@ export class RecordStore {
   ): Effect.Effect<readonly [A, SetRecord], RecordError> {
     const attempt = Effect.gen({ self: this }, function* () {
       const deferred = this.#deferred.slice()
-      let isFresh = this.#known === undefined
       for (let conflicts = 0; ;) {
-        const draft = new SetRecord(this.#known ?? (yield* this.#read()))
+        const trusted = this.#isStale ? undefined : this.#known
+        const draft = new SetRecord(trusted ?? (yield* this.#read()))
         for (const earlier of deferred) earlier(draft)
         const result = edit(draft)
-        const isSettled = draft.changed || isFresh || !options.confirm || this.#inMemory
+        const isSettled = draft.changed || !trusted || !options.confirm || this.#inMemory
         const written = isSettled ? yield* Effect.result(this.#write(draft)) : undefined
         if (written && Result.isSuccess(written)) {
           this.#deferred.splice(0, deferred.length)
           this.#known = draft
+          this.#isStale = false
           return [result, draft] as const
         }
-        this.#known = undefined
-        isFresh = true
+        this.#isStale = true
         if (written && (written.failure._tag !== "Conflict" || ++conflicts > MAX_CONFLICTS)) {
           return yield* written.failure
         }
@@ -87,7 +97,7 @@ export class RecordStore {
   /** Fails with `Conflict` if another run has written the record since. */
   remove({ resourceVersion }: SetRecord): Effect.Effect<unknown, RecordError> {
     if (this.#inMemory || resourceVersion === undefined) return Effect.void
-    this.#known = undefined
+    this.#isStale = true
     return this.#cluster.delete(this.set.record, { resourceVersion })
   }
 
@@ -96,11 +106,11 @@ export class RecordStore {
   }
 
   #read(): Effect.Effect<SetRecord, RecordError> {
-    return Effect.flatMap(this.#cluster.get(this.set.record), (secret) =>
-      secret
-        ? this.decode(secret)
-        : Effect.map(Entropy, (bytes) => new SetRecord({ key: bytes(KEY_BYTES) })),
-    )
+    return Effect.flatMap(this.#cluster.get(this.set.record), (secret) => {
+      if (!secret) return Effect.map(Entropy, (bytes) => new SetRecord({ key: bytes(KEY_BYTES) }))
+      this.#onSeen?.(secret)
+      return this.decode(secret)
+    })
   }
 
   #write(draft: SetRecord): Effect.Effect<void, RecordError> {
@@ -117,6 +127,7 @@ export class RecordStore {
         },
       )
       draft.resourceVersion = object.metadata.resourceVersion
+      this.#onSeen?.(object)
     })
   }
 

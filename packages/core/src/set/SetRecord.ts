@@ -92,5 +92,11 @@ export const sameMember = (left: Member | undefined, right: Member): boolean =>
   left.revivals === right.revivals &&
   jsonEquals(left.claims, right.claims)
 
+/** Whether some run has claimed or applied the member since `basis` was read. */
+export function hasMoved(basis: SetRecord, member: Member): boolean {
+  const known = basis.members.get(identityOf(member.ref))
+  return !sameMember(known && { ...known, doomed: member.doomed }, member)
+}
+
 export const revived = <M extends Member | undefined>(member: M): M =>
   member?.doomed ? { ...member, doomed: undefined, revivals: (member.revivals ?? 0) + 1 } : member

@@ -100,10 +100,13 @@ export function confirm(run: TaskRun, { ref, identity }: Target, live: KubeObjec
 }
 
 /** What a finished custom task applied earlier, but not in its last pass, is left to be pruned. */
-export function releaseUnwanted(
-  { session, claim: own, wanted }: TaskRun,
+export const releaseUnwanted = Effect.fnUntraced(function* (
+  run: TaskRun,
   store: RecordStore,
-): void {
+): Effect.fn.Return<void, RecordError> {
+  const { session, claim: own, wanted } = run
+  // A task that applied nothing has not announced the revision, which would then seem overtaken.
+  yield* claim(run, store, [])
   const orphaned = { plan: own.plan }
   store.defer((draft) => {
     if (isOvertaken(session, draft)) return
@@ -113,4 +116,4 @@ export function releaseUnwanted(
       draft.put({ ...member, claims: [...others, orphaned] })
     }
   })
-}
+})

@@ -20,6 +20,8 @@ export interface Discovery {
   readonly forget: (kind: KindRef) => void
 }
 
+type Unanswered = Outage | { readonly groupDown: Outage }
+
 const servedAs = (served: ServedKind): Resolution => ({ _tag: "Served", served })
 
 const findIn = (root: RootDocument, { apiVersion, kind }: KindRef): ServedKind | undefined =>
@@ -42,17 +44,22 @@ const glance = Effect.fnUntraced(function* (
 const survey = Effect.fnUntraced(function* (
   reader: DiscoveryReader,
   kind: KindRef,
-): Effect.fn.Return<Resolution, Outage> {
+): Effect.fn.Return<Resolution, Unanswered> {
   const root = yield* reader.roots.read(rootPath(kind.apiVersion), FRESH)
+  const versions = root.versions.filter((it) => groupOf(it.apiVersion) === groupOf(kind.apiVersion))
+  const stale = versions.find((it) => it.stale)?.apiVersion
+  const down = stale && { groupDown: `the API server cannot reach what serves ${stale}` }
   // The version's own document can be ahead of the root.
-  const served =
-    findIn(root, kind) ?? (yield* reader.versions.read(kind.apiVersion, FRESH)).get(kind.kind)
+  const ownDocument = Effect.mapError(
+    reader.versions.read(kind.apiVersion, FRESH),
+    (outage) => down || outage,
+  )
+  const served = findIn(root, kind) ?? (yield* ownDocument).get(kind.kind)
   if (served) return servedAs(served)
+  if (down) return yield* Effect.fail(down)
 
   const others: Array<ServedKind> = []
-  for (const { apiVersion, kinds, stale } of root.versions) {
-    if (groupOf(apiVersion) !== groupOf(kind.apiVersion)) continue
-    if (stale) return yield* Effect.fail(`the API server cannot reach what serves ${apiVersion}`)
+  for (const { apiVersion, kinds } of versions) {
     if (apiVersion === kind.apiVersion) continue
     const other = (kinds ?? (yield* reader.versions.read(apiVersion, FRESH))).get(kind.kind)
     if (other) others.push(other)
@@ -69,7 +76,7 @@ const investigate = Effect.fnUntraced(function* (
   reader: DiscoveryReader,
   kind: KindRef,
   { isConfirmation }: { readonly isConfirmation: boolean },
-): Effect.fn.Return<Resolution, Outage> {
+): Effect.fn.Return<Resolution, Unanswered> {
   const askedAt = yield* Clock.currentTimeMillis
   const readiness = yield* Effect.result(reader.readiness())
   if (readiness._tag === "Failure") {
@@ -110,7 +117,10 @@ export function makeDiscovery(transport: Transport): Discovery {
         const subject = { apiVersion, kind }
         const cached = fresh ? undefined : reader.cached(subject)
         if (cached) return Effect.succeed(servedAs(cached))
-        const unavailable = (detail: Outage) => new DiscoveryUnavailable({ subject, detail })
+        const unavailable = (why: Unanswered) =>
+          typeof why === "string"
+            ? new DiscoveryUnavailable({ subject, detail: why })
+            : new DiscoveryUnavailable({ subject, detail: why.groupDown, isGroupDown: true })
         return Effect.mapError(lookUp(subject, fresh), unavailable)
       }),
   }
