@@ -1,0 +1,174 @@
+import { Deferred, Effect } from "effect"
+import fc from "fast-check"
+import { Plan } from "kubeplan"
+import { describe, expect } from "vitest"
+import { isRecordSecret } from "./support/objects.ts"
+import {
+  applies,
+  holders,
+  liveIn,
+  newCluster,
+  planSpecs,
+  runOf,
+  setOf,
+  SLOTS,
+} from "./support/plans.ts"
+import { at, inNewProcess, moments, through } from "./support/process.ts"
+import { pick, property, record } from "./support/property.ts"
+
+// Few objects, so that the runs collide. Delete is left out: it removes what it names, whoever wants it.
+const slots = ["config", "widget", "immutable", "role", "seed"] as const
+const does = ["apply", "apply", "on", "off"] as const
+const plans = (...names) => planSpecs({ names, slots, does })
+
+/** Virtual milliseconds: how long each request takes to arrive, and where the run stalls. */
+const schedules = record({
+  latencies: fc.array(pick(1, 1, 2, 5), { minLength: 1, maxLength: 6 }),
+  stalls: fc.array(record({ moment: moments, duration: pick(10, 30, 1000, 2000) }), {
+    maxLength: 3,
+  }),
+})
+
+const paced = ({ latencies, stalls }, work) => {
+  let count = 0
+  const slow = through((_, request) => Effect.delay(request, latencies[count++ % latencies.length]))
+  return stalls.reduce(
+    (inner, { moment, duration }) => through(at(moment, Effect.sleep(duration)))(inner),
+    slow(work),
+  )
+}
+
+/** Runs both, each in its own process. The second starts at that moment of the first. */
+async function overlap(fake, { first, second, start, firstSchedule, secondSchedule }) {
+  const started = Deferred.makeUnsafe<void>()
+  let hadWritten = false
+  const begin = Effect.suspend(() => {
+    if (!Deferred.isDoneUnsafe(started))
+      hadWritten = fake.requests({ verb: "write" }).some(({ changed }) => changed)
+    return Deferred.succeed(started, undefined)
+  })
+  const starting = through(at(start.moment, Effect.andThen(begin, Effect.sleep(start.stall))))
+  fake.clearRequests()
+  await Promise.all([
+    inNewProcess(fake, Effect.ensuring(starting(paced(firstSchedule, first)), begin)),
+    inNewProcess(fake, Effect.andThen(Deferred.await(started), paced(secondSchedule, second))),
+  ])
+  return { secondIsLater: hadWritten }
+}
+
+const timing = {
+  start: record({ moment: moments, stall: pick(0, 10, 30, 1000) }),
+  firstSchedule: schedules,
+  secondSchedule: schedules,
+}
+
+const namedBy = (plan, which) =>
+  plan.tasks.filter(which).flatMap(({ objects }) => objects.map(([slot]) => slot))
+
+/** The objects that are on at the end of a plan, with their variants. */
+function wantedBy(plan) {
+  const wanted = new Map()
+  for (const task of plan.tasks) {
+    for (const [slot, variant] of task.objects) {
+      if (applies(task)) wanted.set(slot, variant)
+      else wanted.delete(slot)
+    }
+  }
+  return wanted
+}
+
+async function expectNothingOrphaned(fake, set) {
+  await inNewProcess(fake, Plan.run(Plan.teardown(), set))
+  expect(slots.filter((slot) => liveIn(fake, slot))).toEqual([])
+  expect(fake.objects().filter(isRecordSecret)).toEqual([])
+}
+
+const missing = (fake, plan) => [...wantedBy(plan).keys()].filter((slot) => !liveIn(fake, slot))
+
+describe("two runs of one set, interleaved request by request", () => {
+  property(
+    "of one plan: what the later run wants exists, and nothing is orphaned",
+    { cases: 400, reaches: ["second is later", "started together"] },
+    record({
+      holder: holders,
+      installed: plans("main"),
+      first: plans("main"),
+      // A rollback is the hard case, since all that it wants looks unchanged.
+      second: fc.option(plans("main"), { nil: undefined, freq: 3 }),
+      next: pick("teardown", "run"),
+      ...timing,
+    }),
+    async ({ holder, installed, first, second = installed, next, ...rest }, reach) => {
+      const fake = newCluster()
+      const set = setOf(fake, holder)
+      await inNewProcess(fake, runOf(installed, set))
+      const { secondIsLater } = await overlap(fake, {
+        first: runOf(first, set),
+        second: runOf(second, set),
+        ...rest,
+      })
+      reach(secondIsLater ? "second is later" : "started together")
+      // Until the first has written something, nobody can tell which of them came later.
+      if (secondIsLater || missing(fake, first).length > 0)
+        expect(missing(fake, second)).toEqual([])
+
+      if (next === "run") {
+        await inNewProcess(fake, runOf({ ...second, prune: true }, set))
+        const wanted = wantedBy(second)
+        for (const slot of slots) {
+          const { manifest, content } = SLOTS[slot]
+          const live = liveIn(fake, slot)
+          const expected = wanted.has(slot) ? content(manifest(wanted.get(slot))) : undefined
+          expect(live && content(live), slot).toEqual(expected)
+        }
+      }
+      await expectNothingOrphaned(fake, set)
+    },
+  )
+
+  property(
+    "of two plans: neither prunes what the other wants, and nothing is orphaned",
+    { cases: 200 },
+    record({
+      installed: fc.array(plans("main", "side"), { minLength: 1, maxLength: 2 }),
+      first: plans("main"),
+      second: plans("side"),
+      ...timing,
+    }),
+    async ({ installed, first, second, ...rest }) => {
+      const fake = newCluster()
+      const set = { set: "ours" }
+      for (const plan of installed) await inNewProcess(fake, runOf(plan, set))
+      await overlap(fake, { first: runOf(first, set), second: runOf(second, set), ...rest })
+      for (const [plan, other] of [
+        [first, second],
+        [second, first],
+      ]) {
+        const switchedOff = namedBy(other, (task) => !applies(task))
+        expect(missing(fake, plan).filter((slot) => !switchedOff.includes(slot))).toEqual([])
+      }
+      await expectNothingOrphaned(fake, set)
+    },
+  )
+
+  property(
+    "of a plan and a teardown: nothing is orphaned",
+    { cases: 200 },
+    record({
+      holder: holders,
+      installed: plans("main"),
+      plan: plans("main"),
+      tearsFirst: fc.boolean(),
+      ...timing,
+    }),
+    async ({ holder, installed, plan, tearsFirst, ...rest }) => {
+      const fake = newCluster()
+      const set = setOf(fake, holder)
+      await inNewProcess(fake, runOf(installed, set))
+      const runs = [runOf(plan, set), Plan.run(Plan.teardown(), { ...set, timeout: "10 hours" })]
+      const [first, second] = tearsFirst ? runs.toReversed() : runs
+      await overlap(fake, { first, second, ...rest })
+      await expectNothingOrphaned(fake, set)
+    },
+  )
+})
