@@ -1,6 +1,7 @@
 import { Context, Data, Effect } from "effect"
 import {
   Cluster,
+  type Conflict,
   type InvalidPlan,
   type InvalidStatus,
   type KubeplanError,
@@ -55,7 +56,7 @@ it("a plan's type is the union of its custom tasks', at any depth", () => {
 
 it("reconcile returns a task's error instead of failing with it", () => {
   expectTypeOf(Plan.reconcile(Plan.make("plan", [migrate]))).toEqualTypeOf<
-    Effect.Effect<Pass<Locked>, InvalidPlan | InvalidStatus, Cluster | Database>
+    Effect.Effect<Pass<Locked>, InvalidPlan | InvalidStatus | Conflict, Cluster | Database>
   >()
 })
 

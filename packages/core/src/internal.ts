@@ -30,3 +30,20 @@ export { kindDefinedBy } from "./object/kinds.ts"
 export { mostDecisive } from "./errors/classify.ts"
 export * as Shape from "./object/shape.ts"
 export { policyProblem } from "./apply/policy.ts"
+export { taskProblem } from "./plan/validate.ts"
+// The pure parts of the public namespaces, which the Promise API exports again under the same names.
+export { toMermaid } from "./describe/mermaid.ts"
+export * as Checks from "./install/Checks.ts"
+export { plan as installPlan } from "./install/compile.ts"
+export * as Steps from "./install/Steps.ts"
+export { make as makePlan, parallel, serial, teardown } from "./plan/build.ts"
+export { conditionsSchema, schema as statusSchema, toConditions, toTree } from "./status/Status.ts"
+export {
+  apply as applyTask,
+  delete as deleteTask,
+  done,
+  prune,
+  toggle,
+  waitFor,
+  waiting,
+} from "./task/Task.ts"

@@ -8,7 +8,7 @@ import { groupBy } from "../object/order.ts"
 import { groupKindOf, groupOf, type KindRef, refOf } from "../object/ref.ts"
 import { readyOnceStored, relatedRefs } from "../readiness/judge.ts"
 import { podSelectorOf } from "../readiness/podTrouble.ts"
-import type { SetIdentity } from "../set/identity.ts"
+import { refOfOwner, type SetIdentity } from "../set/identity.ts"
 import type { BuiltInTask } from "../task/model.ts"
 import type { ApplyOptions, TeardownOptions, WaitOptions } from "../task/options.ts"
 import { RBAC_GROUP } from "./PolicyRule.ts"
@@ -49,6 +49,8 @@ export class Needs {
     this.#options = options
     this.#set = set
     this.#members = members
+    if (options.checkOwner && set?.owner)
+      this.all.push({ ...refOfOwner(set.owner), name: undefined, verbs: ["get"] })
   }
 
   add(task: BuiltInTask): void {

@@ -17,8 +17,9 @@ export interface CustomTaskNeeds extends Rights {
   readonly tasks?: ReadonlyArray<BuiltInTask> | undefined
 }
 
-/** The set, namespace, `wait` and `readiness` are those that the plan will be run with. */
-export interface RbacOptions extends SetOptions, Pick<ReconcileOptions, "wait" | "readiness"> {
+/** The set, namespace, `wait`, `readiness` and `checkOwner` are those that the plan will be run with. */
+export interface RbacOptions
+  extends SetOptions, Pick<ReconcileOptions, "wait" | "readiness" | "checkOwner"> {
   /** Also covers `Plan.teardown`, with these options. */
   readonly teardown?: boolean | Pick<TeardownOptions, "pruneData"> | undefined
   /** Plans that ran in this set before, and whose objects may be left to prune or tear down. */

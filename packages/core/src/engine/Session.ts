@@ -7,6 +7,7 @@ import type { RecordStore } from "../set/RecordStore.ts"
 import type { Claim } from "../set/SetRecord.ts"
 import type { ChangeLog } from "./ChangeLog.ts"
 import type { PlanEvent, ReconcileOptions } from "./options.ts"
+import type { OwnerCheck } from "./OwnerCheck.ts"
 
 /** What the passes of one `reconcile`, `run` or `diff` share. */
 export interface Session {
@@ -20,6 +21,7 @@ export interface Session {
   readonly setId: string | undefined
   readonly store: RecordStore | undefined
   readonly cache: WatchCache | undefined
+  readonly ownerCheck: OwnerCheck | undefined
   /** Only under `run`. */
   readonly waker: Waker | undefined
   /** Only under `diff`. */

@@ -36,6 +36,11 @@ export interface ReconcileOptions extends DiffOptions {
   readonly wait?: boolean | undefined
   /** Readiness rules by kind, ahead of the built-in ones. */
   readonly readiness?: ReadinessChecks | undefined
+  /**
+   * Reads the owner before each write, and fails with `Conflict` once it has a new generation or is
+   * gone. An owner that comes from a cache may be out of date. Needs the right to `get` the owner.
+   */
+  readonly checkOwner?: boolean | undefined
   /** Sends every object, also those known to be unchanged. */
   readonly alwaysApply?: boolean | undefined
 }

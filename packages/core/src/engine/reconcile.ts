@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Cluster } from "../cluster/Cluster.ts"
 import type { KubeplanError } from "../errors/classify.ts"
+import type { Conflict } from "../errors/cluster.ts"
 import type { InvalidPlan, InvalidStatus } from "../errors/engine.ts"
 import type { ObjectRef } from "../object/ref.ts"
 import type { AnyPlan, Plan } from "../plan/model.ts"
@@ -28,14 +29,11 @@ export interface Pass<E = never> {
 export function reconcile<E, R>(
   plan: Plan<E, R>,
   options: ReconcileOptions = {},
-): Effect.Effect<Pass<E>, InvalidPlan | InvalidStatus, Cluster | R> {
+): Effect.Effect<Pass<E>, InvalidPlan | InvalidStatus | Conflict, Cluster | R> {
   const pass = Effect.gen(function* () {
     const session = yield* openSession(plan, options)
-    const { status, requeueAfter, errors, waits } = yield* makePass(
-      session,
-      yield* decodeStatus(options.status),
-      options,
-    )
+    const work = makePass(session, yield* decodeStatus(options.status), options)
+    const { status, requeueAfter, errors, waits } = yield* session.ownerCheck?.guard(work) ?? work
     const { changes } = session.log
     yield* countChanges(changes)
     return {

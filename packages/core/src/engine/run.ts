@@ -41,7 +41,8 @@ export function run<E, R, E2 = never, R2 = never>(
     const waker = new Waker(yield* Cluster, yield* Effect.scope)
     const session = yield* openSession(plan, options, { waker })
     yield* Effect.addFinalizer(() => countChanges(session.log.changes))
-    const status = yield* loop(session, waker, options) as Effect.Effect<
+    const work = loop(session, waker, options)
+    const status = yield* (session.ownerCheck?.guard(work) ?? work) as Effect.Effect<
       PlanStatus,
       E | E2 | KubeplanError,
       R2

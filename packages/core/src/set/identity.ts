@@ -76,6 +76,10 @@ function ownedRecordName({ reference }: Owner, set: string | undefined): string 
   return `kubeplan-owner.${readable.slice(0, 120)}-${suffix}`
 }
 
+export function refOfOwner({ reference: { apiVersion, kind, name }, namespace }: Owner): ObjectRef {
+  return namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name }
+}
+
 /** The garbage collector deletes a dependent whose namespaced owner is in another namespace. */
 export const canOwn = (owner: Owner, dependent: ObjectRef): boolean =>
   owner.namespace === undefined || owner.namespace === dependent.namespace

@@ -33,6 +33,8 @@ export interface Engine {
   teardown(options: TeardownOptions): Promise<Core.RunResult>
   /** A set's members and how each is doing; `undefined` if the set does not exist. */
   inspect(options: Core.SetOptions & Abortable): Promise<Core.SetReport | undefined>
+  /** The least rights under which the plan runs. It asks the cluster for discovery alone. */
+  rbac(plan: Plan, options?: Core.RbacOptions & Abortable): Promise<Core.Rbac>
   /** Checks, applies and verifies the steps. Error findings reject it with `ChecksNotPassed`. */
   install(
     name: string,

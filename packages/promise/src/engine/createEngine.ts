@@ -56,6 +56,7 @@ export function createEngine(options: EngineOptions = {}): Engine {
         Plan.run(Plan.teardown({ pruneData, propagation }), it),
       ),
     inspect: (given) => calls.run(Plan.inspect(given), given),
+    rbac: (plan, given = {}) => calls.run(Plan.rbac(plan, given), given),
     install: (name, steps, given = {}) =>
       trackRun(calls, withDefaults(given), (it) => Install.run(name, steps, it)),
     verify: (steps, given = {}) =>

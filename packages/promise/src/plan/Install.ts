@@ -6,7 +6,7 @@ import { makeClusterClient } from "../cluster/makeClusterClient.ts"
 export type Check = Core.Check<TaggedError>
 export type Step = Core.Step<TaggedError>
 
-export const { Checks, Steps, plan } = Core
+export { Checks, installPlan as plan, Steps } from "#core"
 
 export interface StepContext {
   readonly cluster: ClusterClient

@@ -1,7 +1,7 @@
-import { Plan as Core, type PodExec } from "kubeplan"
+import type { Plan as Core, PodExec } from "kubeplan"
 
 /** Any plan that an engine can run, also one built with `kubeplan` or `kubeplan/kudo`. */
 export type Plan = Core.Plan<unknown, PodExec>
 export type Group = Core.Group<unknown, PodExec>
 
-export const { make, serial, parallel, teardown } = Core
+export { makePlan as make, parallel, serial, teardown, toMermaid } from "#core"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { Status as Core, type PlanStatus } from "kubeplan"
 
-export const { toConditions, toTree, schema, conditionsSchema } = Core
+export { conditionsSchema, statusSchema as schema, toConditions, toTree } from "#core"
 
 /**
  * Checks a stored status. `undefined` and `null` mean that there is none yet.

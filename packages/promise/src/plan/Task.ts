@@ -1,9 +1,15 @@
-import { Task as Core } from "kubeplan"
+import type { Task as Core } from "kubeplan"
 import type { TaggedError } from "../bridge/callBack.ts"
 
 export type Task = Core.Task<TaggedError>
 
-export const { apply, toggle, prune, waitFor, done, waiting } = Core
-const deleteObjects = Core.delete
-export { deleteObjects as delete }
+export {
+  applyTask as apply,
+  deleteTask as delete,
+  done,
+  prune,
+  toggle,
+  waitFor,
+  waiting,
+} from "#core"
 export { custom } from "./custom.ts"
