@@ -1,0 +1,166 @@
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { pathToFileURL } from "node:url"
+import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { tsc } from "../docs/typeCheck.ts"
+import { missingPrerequisite } from "../support/suites.ts"
+import { Consumer, pack, runIn } from "./Consumer.ts"
+import { findNode, howToGetNode } from "./nodeVersions.ts"
+import { manifest, publicNames, root } from "./repository.ts"
+
+const INSTALL_LIMIT_MS = 900_000
+
+const scratch = mkdtempSync(join(tmpdir(), "kubeplan-package-"))
+const tool = (name: string) => join(root, "node_modules/.bin", name)
+const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`
+let tarball: string
+
+beforeAll(async () => {
+  tarball = await pack(scratch)
+}, INSTALL_LIMIT_MS)
+afterAll(() => rmSync(scratch, { recursive: true, force: true }))
+
+describe("the tarball", () => {
+  it("passes publint", async () => {
+    expect(await runIn(scratch, [tool("publint"), "run", tarball, "--strict"])).toContain(
+      "All good",
+    )
+  })
+
+  it("passes are-the-types-wrong", async () => {
+    const output = await runIn(scratch, [
+      tool("attw"),
+      tarball,
+      "--profile",
+      "esm-only",
+      "--no-definitely-typed",
+    ])
+    expect(output).toContain("kubeplan/promise")
+  })
+
+  it("holds the licence and no test", async () => {
+    const files = (await runIn(scratch, ["tar", "-tzf", tarball])).split("\n")
+    expect(files).toContain("package/LICENSE")
+    expect(files.filter((file) => /\.test\.|^package\/(test|bench|scripts)\//.test(file))).toEqual(
+      [],
+    )
+  })
+})
+
+function itWorks(consumer: Consumer, major: number) {
+  it("runs a plan through the host's KubeConfig, and then lets the process end", async () => {
+    expect(JSON.parse(await consumer.run("node", "mainJob.js"))).toEqual({
+      node: `${major}`,
+      actions: ["created", "skipped"],
+      isUnknownKind: true,
+    })
+  })
+
+  it("runs the bin", async () => {
+    writeFileSync(
+      join(consumer.dir, "a.yaml"),
+      "{ apiVersion: v1, kind: ConfigMap, metadata: { name: a } }",
+    )
+    const output = await consumer.run(
+      "node_modules/.bin/kubeplan",
+      "apply",
+      "-f",
+      "a.yaml",
+      "--fake",
+      "-o",
+      "json",
+    )
+    expect(JSON.parse(output)).toMatchObject({
+      ok: true,
+      changes: [{ action: "created", name: "a" }],
+    })
+  })
+
+  it("loads every entry, also by require", async () => {
+    const script = `for (const name of process.argv.slice(1)) console.log(Object.keys(require(name)).length > 0)`
+    expect(await consumer.run("node", "-e", script, ...publicNames)).toBe(
+      "true\n".repeat(publicNames.length),
+    )
+  })
+}
+
+function itServesNewcomers(consumer: Consumer) {
+  it("compiles and runs the examples", async () => {
+    const filter = (file: string) => !file.endsWith(".test.ts")
+    for (const name of ["operator", "quickstart.ts"]) {
+      cpSync(join(root, "examples", name), join(consumer.dir, "src", name), {
+        recursive: true,
+        filter,
+      })
+    }
+    const compilerOptions = {
+      module: "nodenext",
+      types: ["node"],
+      strict: true,
+      skipLibCheck: true,
+      declaration: true,
+      rewriteRelativeImportExtensions: true,
+      rootDir: "src",
+      outDir: "out",
+    }
+    writeFileSync(
+      join(consumer.dir, "tsconfig.json"),
+      JSON.stringify({ compilerOptions, include: ["src"] }),
+    )
+    await consumer.run("node", tsc)
+    expect(await consumer.run("node", "out/quickstart.js")).toMatch(/deleted +ServiceMonitor/)
+    expect(await consumer.run("node", "operatorJob.js")).toBe("Complete\n")
+  })
+
+  const isNotPure = (url: string) => /^node:|client-node|k8s-backend|fast-check/.test(url)
+  const loads = async (...names: string[]) =>
+    (await consumer.run("node", "loads.js", ...names)).split("\n").filter(isNotPure)
+
+  it("loads no client and nothing of Node for the core, the fake, or promises on a fake", async () => {
+    expect(await loads("kubeplan", "kubeplan/fake", "kubeplan/promise")).toEqual([])
+  })
+
+  it("loads the real backend without client-node", async () => {
+    const urls = await loads("kubeplan/k8s")
+    expect(urls).toContain("node:tls")
+    expect(urls.filter((url) => url.includes("/client-node/"))).toEqual([])
+  })
+}
+
+const nodes = new Map([20, 24].map((major) => [major, findNode(major)]))
+const [builder] = [nodes.get(24), nodes.get(20)].filter(Boolean)
+const fromGit = join(scratch, "git")
+let gitInstall: Promise<void> | undefined
+
+for (const [major, folder] of nodes) {
+  if (!folder) {
+    missingPrerequisite(`the package on Node ${major}`, howToGetNode(major))
+    continue
+  }
+  // client-node 2 does not load on Node 20.
+  const client = major === 20 ? 1 : 2
+
+  describe(`installed from the tarball, on Node ${major}, beside client-node ${client}`, () => {
+    const consumer = new Consumer(join(scratch, `node-${major}`), folder)
+    beforeAll(async () => {
+      await consumer.install(tarball, `@kubernetes/client-node@${client}`, nodeTypes)
+      const installed = join(consumer.dir, "node_modules/@kubernetes/client-node/package.json")
+      expect(JSON.parse(readFileSync(installed, "utf8")).version).toMatch(
+        new RegExp(`^${client}\\.`),
+      )
+    }, INSTALL_LIMIT_MS)
+    itWorks(consumer, major)
+    if (major === 20) itServesNewcomers(consumer)
+  })
+
+  // npm clones the last commit and builds it, which is slow: both versions share one install.
+  describe(`installed from a git URL, on Node ${major}`, () => {
+    beforeAll(
+      () =>
+        (gitInstall ??= new Consumer(fromGit, builder).install(`git+${pathToFileURL(root).href}`)),
+      INSTALL_LIMIT_MS,
+    )
+    itWorks(new Consumer(fromGit, folder), major)
+  })
+}
