@@ -1,14 +1,20 @@
 import { Effect } from "effect"
-import { type Backend, Install, Plan } from "kubeplan"
+import { type Backend, Install, Plan, Task } from "kubeplan"
 import { fakeCluster } from "kubeplan/fake"
 import { realCluster } from "kubeplan/k8s"
 import { expect, it, vi } from "vitest"
 import { certManagerCrds } from "../../examples/install/certManager.ts"
-import { first, install, second, upgrade, verify } from "../../examples/install/installer.ts"
-import { MANAGER, NAMESPACE } from "../../examples/install/objects.ts"
+import { first, install, second, steps, upgrade, verify } from "../../examples/install/installer.ts"
+import {
+  certificate,
+  MANAGER,
+  NAMESPACE,
+  webhookConfiguration,
+} from "../../examples/install/objects.ts"
 import { eventually } from "../support/eventually.ts"
 import { openCluster } from "../support/openCluster.ts"
 import { describeOnRealServer } from "../support/suites.ts"
+import { runOn } from "./support.ts"
 
 const ref = (apiVersion: string, kind: string, name = MANAGER) => ({
   apiVersion,
@@ -81,6 +87,28 @@ async function tour(backend: Backend) {
 
 it("installs, verifies and upgrades the example operator on the fake", () =>
   tour(fakeCluster({ workloads: "manual" })))
+
+it("installs it under the rights derived from its plan", async () => {
+  const cluster = fakeCluster({ crds: certManagerCrds("cert-manager.io", ["v1"]) })
+  cluster.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: NAMESPACE } })
+  const reviews = { apiGroups: ["authorization.k8s.io"], resources: ["subjectaccessreviews"] }
+  const derived = Plan.rbac(Install.plan("operator", steps(first), { prune: true }), {
+    set: "backup-operator",
+    namespace: NAMESPACE,
+    subject: { kind: "User", name: "installer" },
+    customTasks: {
+      "before-install": {},
+      "steps/certificate": { tasks: [Task.apply("a", certificate("cert-manager.io/v1"))] },
+      "steps/webhook": { tasks: [Task.apply("a", [webhookConfiguration("cert-manager.io/v1")])] },
+      verify: { clusterRules: [{ ...reviews, verbs: ["create"] }] },
+    },
+  })
+  const { objects, undeclaredTasks } = await runOn(cluster, derived)
+  expect(undeclaredTasks).toEqual([])
+  for (const object of objects) cluster.apply(object)
+  expect((await runOn(cluster.as("installer"), install(first))).findings.errors).toEqual([])
+  expect(cluster.requests().filter(({ status }) => status === 403)).toEqual([])
+})
 
 it("runs the example's script", async () => {
   const log = vi.spyOn(console, "log").mockImplementation(() => {})

@@ -86,7 +86,7 @@ describe.each(Object.entries(worlds))("the checks on an %s cluster", (_, open) =
         const isDiscovery = verb === "discovery" || verb === "health"
         const expected = isHidden ? unharmed : isDiscovery ? "DiscoveryUnavailable" : tag
         if (fault.hits === 0 || actual !== expected)
-          wrong.push(`${JSON.stringify(as)} at ${path}: ${actual}`)
+          wrong.push(`${JSON.stringify(as)} at ${path}: ${String(actual)}`)
       }
     }
     expect(wrong).toEqual([])
