@@ -1,5 +1,7 @@
 // Access to JSON that has been checked against its schema, with Go's zero values for what is absent.
 
+import { setOwn } from "#core"
+
 /** An object that the request in hand may change. Stored objects are never changed. */
 export type Tree = Record<string, unknown>
 
@@ -60,7 +62,9 @@ export function isEmpty(tree: object): boolean {
 
 /** A copy with other metadata, which shares everything else. */
 export function withMeta(object: Tree, changes: Tree): Tree {
-  const metadata = { ...metaOf(object) }
-  for (const key in changes) put(metadata, key, changes[key])
+  // Built key by key: deleting from a copy would make every later read of it slow.
+  const [old, metadata]: [Tree, Tree] = [metaOf(object), {}]
+  for (const key in old) if (!Object.hasOwn(changes, key)) setOwn(metadata, key, old[key])
+  for (const key in changes) if (changes[key] !== undefined) metadata[key] = changes[key]
   return { ...object, metadata }
 }

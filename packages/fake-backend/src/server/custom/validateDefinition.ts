@@ -2,7 +2,7 @@ import { jsonEquals } from "#core"
 import { child, items, metaOf, optional, specOf, text, texts, type Tree } from "../tree.ts"
 import { dns1035Label, dnsSubdomain } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
-import { conditionIs, schemaOfVersion, storageVersionOf } from "./definition.ts"
+import { conditionIs, schemaOfVersion } from "./definition.ts"
 import { validateSchema } from "./validateSchema.ts"
 
 const APPROVAL = "api-approved.kubernetes.io"
@@ -75,9 +75,11 @@ function validateStoredVersions(problems: Problems, crd: Tree): void {
   const [stored, path] = [texts(child(crd, "status"), "storedVersions"), "status.storedVersions"]
   if (stored.length === 0)
     return problems.invalid(path, stored, "must have at least one stored version")
-  const storage = text(storageVersionOf(crd), "name")
-  if (storage && !stored.includes(storage))
-    problems.invalid(path, stored, `must have the storage version ${storage}`)
+  for (const version of items(specOf(crd), "versions").filter(({ storage }) => storage)) {
+    const name = text(version, "name")
+    if (!stored.includes(name))
+      problems.invalid(path, stored, `must have the storage version ${name}`)
+  }
   stored.forEach((name, index) => {
     if (items(specOf(crd), "versions").some((version) => version["name"] === name)) return
     problems.invalid(

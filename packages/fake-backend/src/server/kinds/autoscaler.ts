@@ -60,6 +60,12 @@ function validateAutoscaler(problems: Problems, autoscaler: Tree): void {
   for (const way of ["scaleUp", "scaleDown"]) {
     const window = child(child(spec, "behavior"), way)["stabilizationWindowSeconds"]
     problems.between(`spec.behavior.${way}.stabilizationWindowSeconds`, window, 0, 3600)
+    items(child(child(spec, "behavior"), way), "policies").forEach((one, index) => {
+      const at = `spec.behavior.${way}.policies[${index}]`
+      problems.oneOf(`${at}.type`, one["type"], ["Percent", "Pods"])
+      problems.between(`${at}.value`, one["value"], 1, 2 ** 31 - 1)
+      problems.between(`${at}.periodSeconds`, one["periodSeconds"], 1, 1800)
+    })
   }
   const { apiVersion = "", kind } = child(spec, "scaleTargetRef")
   if (kind !== "ReplicationController" && !(apiVersion as string).includes("/")) {

@@ -160,7 +160,7 @@ export const jobRules: KindRules = {
     if (old) validateJobUpdate(problems, job, old)
   },
   toStorage: (job) =>
-    withMeta(job, { labels: metaOf(job)["labels"] ?? metaOf(templateOf(job))["labels"] }),
+    metaOf(job)["labels"] ? job : withMeta(job, { labels: metaOf(templateOf(job))["labels"] }),
   validateStatus: (problems, job) => {
     const status = child(job, "status")
     for (const key in status) problems.nonNegative(`status.${key}`, status[key])

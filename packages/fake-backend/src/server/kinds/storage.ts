@@ -108,16 +108,14 @@ export const claimRules: KindRules = {
     )
     if (name) fill(specOf(claim), { storageClassName: name })
   },
-  prepare: (claim, old) => {
-    if (!old) claim["status"] = { phase: "Pending" }
-    mirrorDataSource(specOf(claim))
-  },
+  prepare: (claim) => mirrorDataSource(specOf(claim)),
   validate: (problems, claim, old) => {
     validateClaimSpec(problems, "spec", specOf(claim))
     if (old) validateClaimUpdate(problems, specOf(claim), old)
   },
   approve: approveResize,
-  rewrittenOnFirstUpdate: true,
+  toStorage: (claim) =>
+    child(claim, "status")["phase"] ? claim : { ...claim, status: { phase: "Pending" } },
   returnsDeleted: true,
 }
 

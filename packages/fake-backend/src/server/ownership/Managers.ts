@@ -26,6 +26,11 @@ export const isSameWriter = (left: Writer, right: Writer): boolean =>
   left.subresource === right.subresource &&
   (left.operation === "Apply" || left.apiVersion === right.apiVersion)
 
+export function ownerFrom(writer: Writer, time: string, fields: Fields): Owner {
+  const { manager, operation, apiVersion, subresource } = writer
+  return { manager, operation, apiVersion, subresource, time, fields }
+}
+
 export const withOwner = (owners: Owners, owner: Owner): Owners => [
   ...owners.filter((other) => !isSameWriter(other, owner)),
   owner,

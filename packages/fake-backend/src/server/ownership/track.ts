@@ -17,7 +17,14 @@ import {
   withoutSubtrees,
 } from "./FieldSet.ts"
 import { fieldsOf, removeFields } from "./fieldsOf.ts"
-import { capUpdaters, isSameWriter, type Owner, type Owners, type Writer } from "./Managers.ts"
+import {
+  capUpdaters,
+  isSameWriter,
+  ownerFrom,
+  type Owner,
+  type Owners,
+  type Writer,
+} from "./Managers.ts"
 import { merge } from "./merge.ts"
 
 /** One write, as field ownership sees it. */
@@ -67,7 +74,7 @@ const afterLosing = (owners: Owners, changes: Changes): Owners =>
   owners.flatMap((owner) => {
     const { changed, removed } = changes(owner.apiVersion)
     const fields = difference(difference(owner.fields, changed), removed)
-    return fields ? [{ ...owner, fields }] : []
+    return fields ? [ownerFrom(owner, owner.time, fields)] : []
   })
 
 /** The owners after a write other than an apply: the writer takes whatever it changed. */
@@ -79,7 +86,7 @@ export function trackUpdate(tracking: Tracking, owners: Owners, live: Tree, next
   if (!taken) return capUpdaters(remaining)
   const fields = union(remaining.find((owner) => isSameWriter(owner, writer))?.fields, taken)
   const others = remaining.filter((owner) => !isSameWriter(owner, writer))
-  return capUpdaters([...others, { ...writer, time, fields }])
+  return capUpdaters([...others, ownerFrom(writer, time, fields)])
 }
 
 export interface Applied {
@@ -97,8 +104,14 @@ export function trackApply(tracking: Tracking, owners: Owners, live: Tree, appli
   const fields = withoutSubtrees(fieldsOf(shape, applied), ignored)
   let object = merge(shape, live, applied) as Tree
   if (previous?.fields && difference(previous.fields, fields)) {
-    const owned = others.reduce((set, owner) => union(set, owner.fields), fields)
-    object = removeAbandoned(shape, object, previous.fields, owned)
+    // The server restores what is owned one version at a time, beginning with the previous one.
+    const owned = new Map<string, Fields>([
+      [previous.apiVersion, undefined],
+      [writer.apiVersion, fields],
+    ])
+    for (const { apiVersion, fields } of others)
+      owned.set(apiVersion, union(owned.get(apiVersion), fields))
+    object = removeAbandoned(shape, object, previous.fields, [...owned.values()])
   }
   const changes = changesOf(tracking, live, object)
   const conflicts = others.flatMap((owner) => {
@@ -106,18 +119,26 @@ export function trackApply(tracking: Tracking, owners: Owners, live: Tree, appli
     return taken ? [{ owner, fields: taken }] : []
   })
   const time = jsonEquals(live, object) ? (previous?.time ?? "") : tracking.time
-  const mine = { ...writer, time, fields: difference(fields, NEVER_OWNED) }
+  const mine = ownerFrom(writer, time, difference(fields, NEVER_OWNED))
   return { object, owners: [...afterLosing(others, changes), mine], conflicts }
 }
 
 /** Removes what the applier owned before and nobody owns now. */
-function removeAbandoned(shape: Shape, merged: Tree, before: FieldSet, owned: Fields): Tree {
+function removeAbandoned(
+  shape: Shape,
+  merged: Tree,
+  before: FieldSet,
+  owned: ReadonlyArray<Fields>,
+): Tree {
   const whole = (set: Fields): Fields => withDeclaredParents(set, shape)
   const without = (set: Fields): unknown => (set ? removeFields(shape, merged, set) : merged)
   const present = whole(fieldsOf(shape, merged))
   const lostIn = (value: unknown): Fields => difference(present, whole(fieldsOf(shape, value)))
-  const unowned = difference(lostIn(without(whole(before))), whole(owned))
-  return without(intersection(lostIn(without(unowned)), whole(before))) as Tree
+  const restored = owned.reduce<unknown>(
+    (pruned, set) => without(difference(lostIn(pruned), whole(set))),
+    without(whole(before)),
+  )
+  return without(intersection(lostIn(restored), whole(before))) as Tree
 }
 
 function describeOwner({ manager, subresource, operation, apiVersion }: Owner): string {

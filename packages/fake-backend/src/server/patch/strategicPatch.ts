@@ -75,6 +75,10 @@ function identityIn(field: Field | undefined): (item: unknown) => unknown {
 
 function mergeLists(field: Field | undefined, live: List, patch: List): List {
   if (!field?.patchStrategy?.includes("merge")) return patch
+  const types = [...live, ...patch].map((item) =>
+    Array.isArray(item) ? "list" : item === null ? "null" : typeof item,
+  )
+  if (new Set(types).size > 1) throw unclassified("list element types are not identical")
   const identity = identityIn(field)
   const directiveOf = (item: unknown): unknown => (isTree(item) ? item["$patch"] : undefined)
   const plain = patch.filter((item) => directiveOf(item) === undefined)

@@ -88,8 +88,6 @@ export interface KindRules {
   /** What a write to the object, or to its status, cannot own. Default: `status`, and `spec`. */
   readonly ignored?: Readonly<Record<string, ReadonlyArray<string>>>
   readonly keepsStatusOnCreate?: boolean
-  /** It is created without some defaults, so its first update changes its version in any case. */
-  readonly rewrittenOnFirstUpdate?: boolean
   readonly createsOnUpdate?: boolean
   readonly needsVersionOnUpdate?: boolean
   /** Finalizers need no domain. */

@@ -72,7 +72,7 @@ function patched(call: Call, type: string, live: Tree): Tree {
   if (!custom && !result["apiVersion"] && call.query["fieldValidation"] !== "Strict") {
     throw badRequest("the patch removes apiVersion")
   }
-  if (custom && !result["apiVersion"]) {
+  if (custom && result["kind"] && !result["apiVersion"]) {
     const message = "Object 'apiVersion' is missing"
     throw new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
       causes: [{ message }],

@@ -6,8 +6,10 @@ export const APPLY = "application/apply-patch+yaml"
 
 const MANAGER_LENGTH = 128
 
-export const contentTypeOf = ({ request }: Call): string =>
-  request.headers?.["content-type"]?.split(";")[0]?.trim() ?? "application/json"
+export function contentTypeOf({ request }: Call): string {
+  const header = request.headers?.["content-type"] ?? "application/json"
+  return header.includes(";") ? header.slice(0, header.indexOf(";")).trim() : header
+}
 
 export const isDryRun = ({ query }: Call): boolean => query["dryRun"] !== undefined
 

@@ -8,9 +8,11 @@ import {
   type Owners,
   ownersOf,
 } from "../ownership/Managers.ts"
+import { merge } from "../ownership/merge.ts"
+import { FREE } from "../shape/Shape.ts"
 import { ensure, int, metaOf, put, specOf, text, type Tree, withMeta } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
-import { ApiError, badRequest, invalid, notModelled, unclassified } from "./ApiError.ts"
+import { ApiError, badRequest, conflict, invalid, notModelled, unclassified } from "./ApiError.ts"
 import { builtInResource } from "./builtInResource.ts"
 import type { Call, ScalePaths } from "./Call.ts"
 import type { Edit } from "./edits.ts"
@@ -85,8 +87,19 @@ export function throughScale(call: Call, edit: Edit): Edit {
     const isFragile = call.resource.custom && contentTypeOf(call) === APPLY
     if (isFragile && viewed.length === 0) throw cannotApply()
     const scale = edit(withMeta(view, { managedFields: entriesOf(viewed) }))
-    if (isFragile && !jsonEquals(withMeta(scale, { managedFields: undefined }), view))
-      throw cannotApply()
+    const results = isFragile
+      ? [withMeta(scale, { managedFields: undefined }), merge(FREE, view, call.request.body)]
+      : []
+    if (!results.every((result) => jsonEquals(result, view))) throw cannotApply()
+    const uid = text(metaOf(scale), "uid")
+    if (uid && uid !== metaOf(live)["uid"]) {
+      const { group, plural, custom } = call.resource
+      throw conflict(
+        { group, plural: custom ? plural : `${plural}/scale` },
+        call.name,
+        `Precondition failed: UID in precondition: ${uid}`,
+      )
+    }
     const replicas = int(specOf(scale), "replicas")
     if (replicas === UNSET)
       throw badRequest(`the spec replicas field ".${wanted.join(".")}" cannot be empty`)

@@ -10,7 +10,8 @@ import { checkWriteOptions, contentTypeOf, isSet } from "./options.ts"
 import { presenterOf, presentList } from "./present.ts"
 import { deleteObject, deleteOptionsOf } from "./remove.ts"
 import { scaleCall, scaleOf, throughScale } from "./scale.ts"
-import { createObject, isLargerThan, readLive, updateObject } from "./write.ts"
+import { isLargerThan } from "./size.ts"
+import { createObject, readLive, updateObject } from "./write.ts"
 
 const BODY_BYTES = 3_145_728
 const MODELLED_SUBRESOURCES = ["", "status", "scale", "finalize"]

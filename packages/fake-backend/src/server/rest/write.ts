@@ -1,5 +1,5 @@
 // The steps between a decoded object and the store, which all verbs that write share.
-import { cloneJson, jsonEquals, utf8Bytes } from "#core"
+import { cloneJson, jsonEquals } from "#core"
 import { withEmptyLists } from "../shape/empties.ts"
 import { int, items, metaOf, put, text, texts, type Tree, withMeta } from "../tree.ts"
 import {
@@ -15,16 +15,13 @@ import { alreadyExists, conflict, forbidden, invalid, unclassified } from "./Api
 import type { Call } from "./Call.ts"
 import { generateName, generateUid } from "./identifiers.ts"
 import { isDryRun } from "./options.ts"
+import { isLargerThan } from "./size.ts"
 
 const ETCD_REQUEST_BYTES = 1_572_864
 const SERVER_OWNED = ["deletionTimestamp", "deletionGracePeriodSeconds", "selfLink"]
 
-const awaitingRewrite = new WeakSet<Tree>()
-
-export function isLargerThan(value: unknown, bytes: number): boolean {
-  const json = JSON.stringify(value) ?? ""
-  return json.length * 3 > bytes && utf8Bytes(json).length > bytes
-}
+/** The real server holds these without some defaults, so writing them back changes their version. */
+const defaultedOnRead = new WeakSet<Tree>()
 
 export function readLive({ server, resource, namespace, name }: Call): Tree | undefined {
   const stored = server.store.get(resource.groupKind, namespace, name)
@@ -53,11 +50,13 @@ export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
   const next = resource.toStorage(object)
   if (dryRun) return resource.fromStorage(next)
   const existing = server.store.get(resource.groupKind, namespace, text(metaOf(object), "name"))
-  if (existing && !awaitingRewrite.has(existing) && jsonEquals(next, existing))
+  const lacksDefaults = !resource.custom && next !== object
+  if (existing && defaultedOnRead.has(existing) === lacksDefaults && jsonEquals(next, existing)) {
     return resource.fromStorage(existing)
+  }
   if (isLargerThan(next, ETCD_REQUEST_BYTES)) throw unclassified("etcdserver: request is too large")
   const stored = server.store.put(resource.groupKind, next)
-  if (!existing && resource.rules.rewrittenOnFirstUpdate) awaitingRewrite.add(stored)
+  if (lacksDefaults) defaultedOnRead.add(stored)
   return resource.fromStorage(stored)
 }
 
@@ -100,15 +99,17 @@ export function createObject(call: Call, object: Tree): Tree {
 
 /** A write that changes nothing but the times in `managedFields` keeps the old times. */
 function keepTimesIfUnchanged(object: Tree, old: Tree): void {
-  const [entries, oldEntries] = [object, old].map((o) => items(metaOf(o), "managedFields"))
-  if (!entries || entries.length !== oldEntries?.length) return
+  const entries = items(metaOf(object), "managedFields")
+  const oldEntries = items(metaOf(old), "managedFields")
+  if (entries.length !== oldEntries.length) return
   if (entries.every((entry, index) => entry["time"] === oldEntries[index]?.["time"])) return
   const managedFields = entries.map((entry, index) => {
     const copy = { ...entry }
     put(copy, "time", oldEntries[index]?.["time"])
     return copy
   })
-  if (jsonEquals(withMeta(object, { managedFields }), old)) {
+  const { resourceVersion } = metaOf(old)
+  if (jsonEquals(withMeta(object, { managedFields, resourceVersion }), old)) {
     metaOf(object)["managedFields"] = managedFields
   }
 }

@@ -8,6 +8,7 @@ import type { MapShape, Scalar, Shape } from "./Shape.ts"
 export class DecodeError extends Error {}
 
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/
+const CANONICAL_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}Z$/
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.(\d+))?(?:Z|[+-]\d\d:\d\d)$/
 
 export const formatTime = (millis: number): string =>
@@ -151,6 +152,7 @@ function canonicalBase64(text: string): string | undefined {
 }
 
 function canonicalTime(scalar: "time" | "microTime", text: string): string | undefined {
+  if (scalar === "time" && CANONICAL_TIME.test(text)) return text
   const match = TIME.exec(text)
   const millis = Date.parse(text)
   if (!match || Number.isNaN(millis)) return undefined

@@ -42,8 +42,11 @@ export const labelValue = rule(
 
 const namePart = rule(63, /^[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?$/, `must ${LABEL_CHARACTERS}`)
 
+const SOUND_KEY = /^([a-z0-9]+([.-][a-z0-9]+)*\/)?[A-Za-z0-9]([-\w.]*[A-Za-z0-9])?$/
+
 /** A label key: a name, with an optional DNS prefix. */
 export const qualifiedName: NameRule = (value) => {
+  if (value.length <= 63 && SOUND_KEY.test(value)) return FINE
   const [first = "", second, third] = value.split("/")
   if (third !== undefined) {
     return [`a qualified name must ${LABEL_CHARACTERS}, with an optional DNS prefix and '/'`]

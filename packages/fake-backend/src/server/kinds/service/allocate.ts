@@ -203,6 +203,15 @@ function allocateNodePorts(
       ? portsOf(spec).find((one) => one["port"] === port["port"] && one["nodePort"])
       : undefined
     const wanted = int(port, "nodePort") || int(twin, "nodePort")
+    if (
+      !isNew &&
+      wanted &&
+      portsOf(spec)
+        .slice(0, index)
+        .some((one) => one["nodePort"] === wanted && one["protocol"] === port["protocol"])
+    ) {
+      throw unclassified(`duplicate nodePort: {${text(port, "protocol")} ${wanted}}`)
+    }
     const shared = isNew
       ? byPort.get(port["port"]) === wanted
       : [...byPort.values()].includes(wanted)

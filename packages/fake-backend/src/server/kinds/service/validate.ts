@@ -149,9 +149,10 @@ function validateUpdate(problems: Problems, spec: Tree, old: Tree): void {
 export function validateService(problems: Problems, service: Tree, old: Tree | undefined): void {
   const spec = specOf(service)
   if (old) validateUpdate(problems, spec, specOf(old))
-  if (needsAddress(spec) && !spec["clusterIPs"]) problems.required("spec.clusterIPs")
   validatePorts(problems, spec)
   validateType(problems, spec)
   validateLabels(problems, "spec.selector", child(spec, "selector"))
   validateTraffic(problems, spec)
+  if (problems.all.length === 0 && needsAddress(spec) && !spec["clusterIPs"])
+    problems.required("spec.clusterIPs")
 }
