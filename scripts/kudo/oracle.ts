@@ -14,6 +14,12 @@ function attempt(render: () => string): string | undefined {
   }
 }
 
+/** Helm prints a missing key as "<no value>", where KUDO fails. */
+const failingOnAbsentPipes = (text: string, pipes: object): string =>
+  text.replace(/\$?\.Pipes\.(\w+)/g, (field, key) =>
+    key in pipes ? field : '(fail "no such pipe")',
+  )
+
 /**
  * Renders every template as every plan uses it, here and in Go: with the defaults, and with every
  * "false" default turned on. Go gets the parameters as kubeplan reads them.
@@ -40,7 +46,7 @@ export async function compareWithGo(helm: string, operator: OperatorPackage) {
       return placesIn(operator, plan).flatMap((place) =>
         templatesOf(operator.tasks.get(place.task)!).map((template) => ({
           template,
-          text: withKudoToYaml(operator.templates.get(template)!),
+          text: withKudoToYaml(failingOnAbsentPipes(operator.templates.get(template)!, pipes)),
           data: { ...common, ...stepVariables(place, pipes) },
           ours: attempt(() => renderer.text(template, stepVariables(place, pipes))),
         })),

@@ -86,8 +86,9 @@ describe("run", () => {
     expect(created(await cli(...RUN, "--dry-run"))).toBe(4)
     expect((await cli("status", "--set", "db")).error._tag).toBe("NotFound")
     let stalled
-    // A slow machine may need more than one timeout to reach the step that never ends.
-    do stalled = await cli(...RUN, "-p", "PASSWORD=hunter2", "--timeout", "2s")
+    let seconds = 1
+    // A slow machine may need a longer timeout to reach the step that never ends.
+    do stalled = await cli(...RUN, "-p", "PASSWORD=hunter2", "--timeout", `${(seconds *= 2)}s`)
     while (stalled.error._tag === "TimedOut" && !stalled.error.message.includes("StatefulSet"))
     expect(stalled).toMatchObject({ exitCode: 1, error: { _tag: "TimedOut" } })
 

@@ -300,6 +300,20 @@ describe("the choice of plan", () => {
     await expect(run(old)).rejects.toThrow("cannot go back to 1.9.0")
   })
 
+  it("restarts pods on an upgrade, and recreates a leftover Job when told to", async () => {
+    const { run, get } = onFake()
+    await run(store)
+    await run(store, {}, { plan: "backup" })
+    await run({ ...store, operatorVersion: "2.0.0" })
+    expect(
+      get("StatefulSet", "db").spec.template.metadata.annotations["kudo.dev/operator-version"],
+    ).toBe("2.0.0")
+    const phases = [{ name: "a", steps: [{ name: "a", tasks: ["backup"] }] }]
+    const last = { ...store, operatorVersion: "3.0.0", plans: new Map([["deploy", { phases }]]) }
+    await expect(run(last)).rejects.toMatchObject({ _tag: "ImmutableField" })
+    expect(writesOf(await run(last, {}, { recreate: true }))).toEqual(["replaced Job/db-backup"])
+  })
+
   it("refuses another package, and an upgrade that also calls for another plan", async () => {
     const { run } = onFake()
     await run(await withPlans(["deploy"]))

@@ -123,6 +123,14 @@ describe("rendering", () => {
     ])
   })
 
+  it("gives all of a plan's templates one budget", async () => {
+    const operator = await packageOf({
+      templates: { "a.yaml": "{{ range 90000 }}{{ end }}" },
+      plans: { deploy: Array(30).fill("a") },
+    })
+    expect(() => renderPackage(operator, { instance: "a" })).toThrow("limit of 2000000 steps")
+  })
+
   it("drops blank documents, and splits wherever a line starts with dashes", async () => {
     const text = `# nothing\n---\n\n---{{- "" -}}\n${configMapTemplate("a")}---\n`
     const { objects } = renderPackage(await packageOf({ templates: { "a.yaml": text } }), {
@@ -134,6 +142,10 @@ describe("rendering", () => {
   it.each([
     ["a: 1\nb: {{ .Params.NOPE }}", 'templates/a.yaml:2:7: there is no key "NOPE"'],
     ["a: 1\nb: [", "templates/a.yaml: at line"],
+    [
+      `${configMapTemplate("a")}---\n${configMapTemplate("a")}`,
+      "(a.yaml): ConfigMap a: it is listed twice",
+    ],
     ["text", "the document is not a map"],
     ["apiVersion: v1\nkind: Pod", "at line 1 of its output: metadata.name is missing"],
     [configMapTemplate("no"), "metadata.name reads as a boolean; put it in quotes"],

@@ -63,6 +63,14 @@ it.each([
   [{ parameters: [{ ...A, group: "g" }] }, 'the undeclared group "g"'],
   [using("{{ if false }}{{ .Params.B }}{{ end }}"), "a.yaml:6:28: the parameter B is not declared"],
   [using("{{ if false }}{{ .Nme }}{{ end }}"), 'no variable .Nme; did you mean "Name"?'],
+  [
+    { templates: { "a.yaml": "{{ if false }}\nkind: Namespace\n{{ end }}" } },
+    "belongs in namespaceManifest",
+  ],
+  [
+    { templates: { "a.yaml": "{{ range 99999 }}{{ range 99 }}{{ end }}{{ end }}", "b.yaml": "" } },
+    "a.yaml:1:",
+  ],
   [using("{{ if }}"), "a.yaml:6:17: expected a value"],
   [using("{{ div 1 0 }}"), "division by zero"],
   [using("{{ .Pipes.key }}"), 'there is no key "key"'],

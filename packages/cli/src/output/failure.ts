@@ -54,7 +54,7 @@ function remedyFor(error: unknown, { command, flags = {} }: FailureContext): str
         ? "to delete it, name its set with --set NAME"
         : undefined
     case "ImmutableField":
-      return applies && !flags.recreate ? "--recreate does that" : undefined
+      return (applies || command === "run") && !flags.recreate ? "--recreate does that" : undefined
     default:
       return undefined
   }

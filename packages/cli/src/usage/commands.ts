@@ -82,6 +82,7 @@ export const COMMANDS = {
       "create-namespace",
       "force",
       "adopt",
+      "recreate",
       "prune-data",
       "wait-for-kinds",
       "no-wait",

@@ -49,6 +49,7 @@ export const instancePlan = (
   compilePlan(rendered, {
     hashKey,
     adopt: request.adopt,
+    recreate: request.recreate,
     pruneData: request.pruneData,
     advanceChild: Effect.fnUntraced(function* (child: RenderedChild, { preview, namespace }) {
       const onEvent = (event: PlanEvent): void => {

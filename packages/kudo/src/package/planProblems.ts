@@ -18,9 +18,10 @@ export function taskProblems(operator: OperatorPackage, task: PackageTask): Read
   return problems.flatMap((problem) => (problem ? [`task "${task.name}": ${problem}`] : []))
 }
 
-const repeated = (names: ReadonlyArray<string>): ReadonlyArray<string> => [
-  ...new Set(names.filter((name, index) => names.indexOf(name) !== index)),
-]
+function repeated(names: ReadonlyArray<string>): ReadonlyArray<string> {
+  const seen = new Set<string>()
+  return [...new Set(names.filter((name) => seen.size === seen.add(name).size))]
+}
 
 /** What stops a plan from running, whatever its parameters. */
 export function planProblems(operator: OperatorPackage, plan: string): ReadonlyArray<string> {

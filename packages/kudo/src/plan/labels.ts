@@ -1,7 +1,7 @@
 import type { KubeObject } from "kubeplan"
 import { arrayAt, groupOf, isRecord, type JsonRecord, recordAt, valueAt } from "#core"
 import type { Place } from "../package/model.ts"
-import type { RenderedPlan } from "../render/renderPlan.ts"
+import { type RenderedPlan, withoutNamespace } from "../render/renderPlan.ts"
 
 type Marks = Readonly<Record<string, string>>
 
@@ -47,10 +47,12 @@ export function labelled(object: KubeObject, plan: RenderedPlan, place: Place): 
     "kudo.dev/phase": place.phase,
     "kudo.dev/step": place.step,
   }
-  // With no namespace of its own, a namespaced object goes to the instance's.
-  const { namespace: _, ...metadata } = object.metadata
-  let result: KubeObject = { ...object, metadata }
-  result = marked(marked(result, [], "labels", labels), [], "annotations", origin)
+  let result = marked(
+    marked(withoutNamespace(object), [], "labels", labels),
+    [],
+    "annotations",
+    origin,
+  )
 
   const template = podTemplatePath(object)
   if (template === undefined) return result

@@ -11,7 +11,7 @@ import {
 } from "./dependencies.ts"
 import { labelled, podTemplatePath } from "./labels.ts"
 
-export interface ObjectOptions extends Pick<ApplyOptions, "adopt"> {
+export interface ObjectOptions extends Pick<ApplyOptions, "adopt" | "recreate"> {
   /** Lets a Toggle that is off delete Namespaces, CRDs and PersistentVolumeClaims. */
   readonly pruneData?: boolean | undefined
 }
@@ -53,7 +53,7 @@ export function objectsTask(
   name: string,
   plan: RenderedPlan,
   task: ObjectsTask & { readonly place: Place },
-  { hashKey, adopt, pruneData }: ObjectOptions & { readonly hashKey: Uint8Array },
+  { hashKey, adopt, recreate, pruneData }: ObjectOptions & { readonly hashKey: Uint8Array },
 ): Task.Task<KubeplanError> {
   const objects = task.objects.map((object) => labelled(object, plan, task.place))
   if (task.kind === "Delete") {
@@ -72,8 +72,8 @@ export function objectsTask(
   const live = [...needed].filter((dependency) => !planned.has(dependency))
   if (live.length === 0) {
     return task.kind === "Toggle"
-      ? Task.toggle(name, true, hashed(planned), { adopt })
-      : Task.apply(name, hashed(planned), { adopt })
+      ? Task.toggle(name, true, hashed(planned), { adopt, recreate })
+      : Task.apply(name, hashed(planned), { adopt, recreate })
   }
   return Task.custom(
     name,
@@ -87,7 +87,7 @@ export function objectsTask(
           yield* cluster.get({ apiVersion: "v1", kind, namespace, name: rest.join("/") }),
         )
       }
-      return yield* apply(hashed(contents), { adopt })
+      return yield* apply(hashed(contents), { adopt, recreate })
     }),
     { preview: true },
   )

@@ -45,6 +45,10 @@ export class Renderer {
     }
   }
 
+  get isExhausted(): boolean {
+    return this.#budget.isExhausted
+  }
+
   parameter(name: string): unknown {
     return valueAt(this.#variables, "Params", name)
   }

@@ -1,5 +1,5 @@
-import type { KubeObject } from "kubeplan"
-import { valueAt } from "#core"
+import { type KubeObject, Task } from "kubeplan"
+import { taskProblem, valueAt } from "#core"
 import { PackageError, ParameterError } from "../errors.ts"
 import {
   type ChildTask,
@@ -69,6 +69,12 @@ export interface PlanRequest extends InstanceName {
   readonly plan: string
   readonly supplied: Supplied
   readonly mapVersions?: VersionMap | undefined
+}
+
+/** With no namespace of its own, a namespaced object goes to the instance's. */
+export function withoutNamespace(object: KubeObject): KubeObject {
+  const { namespace: _, ...metadata } = object.metadata
+  return { ...object, metadata }
 }
 
 export const stepVariables = (place: Place, Pipes: StepVariables["Pipes"]): StepVariables => ({
@@ -142,8 +148,17 @@ export function renderPlan(operator: OperatorPackage, request: PlanRequest): Ren
       }
     }
     const applies = task.kind === "Toggle" ? isOn(task.parameter, task.name) : task.kind === "Apply"
-    const objects = task.resources.flatMap((template) => renderer.objects(template, variables))
-    return { kind: task.kind, place, applies, objects: objects.map(mapVersion) }
+    const objects = task.resources
+      .flatMap((template) => renderer.objects(template, variables))
+      .map(mapVersion)
+    // The engine would object too, but only after the instance has been stored.
+    const problem = taskProblem(
+      Task.toggle(task.name, applies, objects.map(withoutNamespace)),
+      namespace,
+    )
+    if (problem === undefined) return { kind: task.kind, place, applies, objects }
+    const detail = `task "${task.name}" (${task.resources.join(", ")}): ${problem}`
+    throw new PackageError({ file: operatorFile(operator), detail })
   }
 
   function isOn(parameter: string, task: string): boolean {

@@ -8,7 +8,7 @@ export const LIMITS = {
   items: 100_000,
   /** Nesting of blocks, parentheses, template calls and data. */
   depth: 100,
-  /** Work in all: an action, call or item is one step, and so are 32 characters. */
+  /** Work in all: an action, call or item is one step, and so are 32 characters copied. */
   steps: 2_000_000,
   /** Characters in a regular expression. */
   pattern: 1000,

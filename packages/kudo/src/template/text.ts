@@ -9,14 +9,18 @@ import { errorAt, Refusal, type Source } from "./TemplateError.ts"
 export const parseTemplate = (source: Source): Tree =>
   parse(source, checkAgainst(standardFunctions))
 
-/** The template works on a copy, so `set` and `merge` cannot change the caller's data. */
-export function importData(data: unknown, source: Source): Value {
+/** Reports a refusal that belongs to no one place in the source. */
+export function atStart<A>(source: Source, run: () => A): A {
   try {
-    return fromData(data)
+    return run()
   } catch (error) {
     throw error instanceof Refusal ? errorAt(source, 0, error.message) : error
   }
 }
+
+/** The template works on a copy, so `set` and `merge` cannot change the caller's data. */
+export const importData = (data: unknown, source: Source): Value =>
+  atStart(source, () => fromData(data))
 
 export function runTemplate(
   tree: Tree,
@@ -24,7 +28,10 @@ export function runTemplate(
   options: { readonly eagerLogic?: boolean; readonly budget?: Budget } = {},
 ): string {
   const environment = { functions: standardFunctions, budget: new Budget(), ...options }
-  return new Evaluator(tree, importData(data, tree.source), environment).text()
+  const dot = importData(data, tree.source)
+  // With a shared budget, the same data is copied for many templates.
+  atStart(tree.source, () => options.budget?.spendOnWalk(dot))
+  return new Evaluator(tree, dot, environment).text()
 }
 
 /** Renders a Go text template, with Sprig's functions, over JSON data. Throws `TemplateError`. */

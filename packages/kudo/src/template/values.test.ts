@@ -103,6 +103,11 @@ it("refuses a template for apiVersion", () => {
   expect(() => renderValues({ apiVersion: "{{ 1 }}" })).toThrow("apiVersion cannot be a template")
 })
 
+it("refuses too much template text with its own error", () => {
+  const huge = Array(5).fill(`{{ 1 }}${"x".repeat(900_000)}`)
+  expect(() => renderValues(huge)).toThrow("template#/4:1:1: rendering takes more than the limit")
+})
+
 it("stops snippets that multiply", () => {
   const levels = Array.from({ length: 9 }, (_, n) => [
     n,

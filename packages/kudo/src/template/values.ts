@@ -8,7 +8,7 @@ import { Evaluator } from "./runtime/Evaluator.ts"
 import { Absent, describe, type Dict, isNil, toData, type Value } from "./runtime/value.ts"
 import { parse } from "./syntax/parser.ts"
 import { errorAt, Refusal } from "./TemplateError.ts"
-import { importData } from "./text.ts"
+import { atStart, importData } from "./text.ts"
 
 export interface ValueSources {
   /** What `registry "key"` reads: values that the host knows, such as an instance's name. */
@@ -137,7 +137,7 @@ class ValueRenderer {
   #string(text: string, file: string): Value {
     if (!text.includes("{{")) return text
     const functions = this.#functions
-    this.#budget.spend(text.length / 2)
+    atStart({ file, text }, () => this.#budget.spend(text.length / 2))
     const tree = parse({ file, text }, checkAgainst(functions))
     const evaluator = new Evaluator(tree, null, {
       functions,

@@ -10,7 +10,8 @@ export interface Reference {
 
 /** Where in the data an expression points, if that can be known without running it. */
 type Path = ReadonlyArray<string> | undefined
-type Variables = Map<string, Path>
+/** One map for each open block, innermost last. */
+type Variables = ReadonlyArray<Map<string, Path>>
 
 /**
  * Follows `.` and variables through `with`, `range` and `template`. A value that is passed on whole,
@@ -26,7 +27,8 @@ export function referencesIn(tree: Tree): ReadonlyArray<Reference> {
 
   function expression(node: Expression, dot: Path, variables: Variables): Path {
     if (node.type === "dot") return dot
-    if (node.type === "variable") return variables.get(node.name)
+    if (node.type === "variable")
+      return variables.findLast((scope) => scope.has(node.name))?.get(node.name)
     if (node.type === "group") return pipeline(node.pipeline, dot, variables)
     if (node.type !== "fields") return undefined
     const base = expression(node.of, dot, variables)
@@ -51,7 +53,7 @@ export function referencesIn(tree: Tree): ReadonlyArray<Reference> {
       use(path, node.at)
       path = command(stage, dot, variables)
     }
-    for (const name of node.variables) variables.set(name, path)
+    for (const name of node.variables) variables.at(-1)?.set(name, path)
     return path
   }
 
@@ -63,25 +65,25 @@ export function referencesIn(tree: Tree): ReadonlyArray<Reference> {
       } else if (node.type === "template") {
         calls.push([node.name, node.pipeline && pipeline(node.pipeline, dot, variables)])
       } else if ("body" in node) {
-        const inner = new Map(variables)
+        const inner = [...variables, new Map<string, Path>()]
         const path = pipeline(node.pipeline, dot, inner)
         if (node.type === "range") {
           use(path, node.at)
-          for (const name of node.pipeline.variables) inner.set(name, undefined)
+          for (const name of node.pipeline.variables) inner.at(-1)?.set(name, undefined)
         }
-        list(node.body, { if: dot, with: path, range: undefined }[node.type], new Map(inner))
+        list(node.body, { if: dot, with: path, range: undefined }[node.type], [...inner, new Map()])
         list(node.otherwise, dot, inner)
       }
     }
   }
 
   const calls: Array<[name: string, dot: Path]> = []
-  list(tree.body, [], new Map([["$", []]]))
+  list(tree.body, [], [new Map([["$", []]])])
   for (const [name, dot] of calls) {
     const visit = JSON.stringify([name, dot])
     if (entered.has(visit)) continue
     entered.add(visit)
-    list(tree.definitions.get(name) ?? [], dot, new Map([["$", dot]]))
+    list(tree.definitions.get(name) ?? [], dot, [new Map([["$", dot]])])
   }
   return found
 }

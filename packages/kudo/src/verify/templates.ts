@@ -23,6 +23,8 @@ const VARIABLES =
   "Name Namespace OperatorName OperatorVersion AppVersion PlanName PhaseName StepName Params Pipes".split(
     " ",
   )
+const STRAY_NAMESPACE = "it holds a Namespace, which belongs in namespaceManifest"
+const MOST_PROBLEMS_PER_FILE = 100
 const PLACEHOLDERS = { instance: "instance", namespace: "namespace" }
 
 function failureOf(attempt: () => void): string[] {
@@ -61,10 +63,14 @@ function scan(operator: OperatorPackage) {
         const [variable = "Params", parameter] = reference.path
         if (variable === "Params")
           for (const one of parameter ? [parameter] : declared) used.add(one)
+        if (problems.length >= MOST_PROBLEMS_PER_FILE) continue
         const problem = referenceProblem(reference, declared)
         if (problem !== undefined) problems.push(errorAt(source, reference.at, problem).message)
       }
     })
+    if (name !== operator.namespaceManifest && /^kind: *["']?Namespace\b/m.test(text)) {
+      problems.push(`${source.file}: ${STRAY_NAMESPACE}`)
+    }
     errors.push(...failure, ...problems)
     if (failure.length + problems.length > 0) broken.add(name)
   }
@@ -80,37 +86,38 @@ function trialErrors(operator: OperatorPackage, skipped: (template: string) => b
         required && fallback === undefined && !isCollection(type),
     )
     .map(({ name, enum: allowed }) => [name, allowed?.[0] ?? "1"] as const)
-  const newRenderer = (): Renderer => new Renderer(operator, PLACEHOLDERS, new Map(samples))
+  const renderer = new Renderer(operator, PLACEHOLDERS, new Map(samples))
 
-  function trial(renderer: Renderer, task: PackageTask, variables: StepVariables): string[] {
+  function trial(task: PackageTask, variables: StepVariables): string[] {
     const templates = templatesOf(task).filter((template) => !skipped(template))
     return templates.flatMap((template) =>
       failureOf(() => {
+        // The template that used the budget up has been reported, and the others are not at fault.
+        if (renderer.isExhausted) return
         if (task.kind === "Pipe")
           renderPipePod(operator, renderer, task, { name: "pod", variables })
         else if (task.kind === "KudoOperator") {
-          const [child, parameters] = [
-            operator.children.get(task.name),
-            renderParameterFile(operator, renderer, task),
-          ]
+          const child = operator.children.get(task.name)
+          const parameters = renderParameterFile(operator, renderer, task)
           if (child !== undefined && !(child instanceof PackageError))
             acceptParameters(child, parameters)
         } else if (renderer.objects(template, variables).some(({ kind }) => kind === "Namespace")) {
-          const detail = "it holds a Namespace, which belongs in namespaceManifest"
-          throw new PackageError({ file: templateFile(operator, template), detail })
+          throw new PackageError({
+            file: templateFile(operator, template),
+            detail: STRAY_NAMESPACE,
+          })
         }
       }),
     )
   }
 
   function trialOf(places: ReadonlyArray<Place>, plans: ReadonlyArray<string>): string[] {
-    const renderer = newRenderer()
     const pipes = Object.fromEntries(
       plans.flatMap((plan) => artifactsIn(operator, "instance", plan)),
     )
     return places.flatMap((place) => {
       const task = operator.tasks.get(place.task)
-      return task === undefined ? [] : trial(renderer, task, stepVariables(place, pipes))
+      return task === undefined ? [] : trial(task, stepVariables(place, pipes))
     })
   }
 
@@ -126,7 +133,7 @@ function trialErrors(operator: OperatorPackage, skipped: (template: string) => b
     ),
     ...(manifest === undefined || skipped(manifest)
       ? []
-      : failureOf(() => renderNamespace(operator, newRenderer(), "namespace"))),
+      : failureOf(() => renderNamespace(operator, renderer, "namespace"))),
   ]
 }
 

@@ -30,6 +30,7 @@ export const run: Command = Effect.fnUntraced(function* (session) {
     ...given,
     force: flags.force,
     adopt: flags.adopt,
+    recreate: flags.recreate,
     pruneData: flags["prune-data"],
   }
 

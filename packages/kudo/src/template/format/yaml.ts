@@ -96,9 +96,17 @@ function scalar(value: Value, column: number, indent: number): string {
 /** The lines of a collection, of which the first lacks its margin. `undefined` for all else. */
 function block(value: Value, indent: number): string | undefined {
   const margin = `\n${" ".repeat(indent)}`
+  let length = 0
+  const counted = (line: string): string => {
+    checkTextLength((length += line.length))
+    return line
+  }
   if (Array.isArray(value) && value.length > 0) {
     const inner = indent + 2
-    return value.map((item) => `- ${block(item, inner) ?? scalar(item, inner, inner)}`).join(margin)
+    const lines = value.map((item) =>
+      counted(`- ${block(item, inner) ?? scalar(item, inner, inner)}`),
+    )
+    return lines.join(margin)
   }
   if (!(value instanceof Map) || value.size === 0) return undefined
   const entries = [...value].sort(([left], [right]) => compareKeys(left, right))
@@ -106,8 +114,8 @@ function block(value: Value, indent: number): string | undefined {
     const key = string(name)
     const inner = Array.isArray(item) ? indent : indent + 2
     const nested = block(item, inner)
-    if (nested !== undefined) return `${key}:\n${" ".repeat(inner)}${nested}`
-    return `${key}: ${scalar(item, indent + key.length + 2, indent + 2)}`
+    if (nested !== undefined) return counted(`${key}:\n${" ".repeat(inner)}${nested}`)
+    return counted(`${key}: ${scalar(item, indent + key.length + 2, indent + 2)}`)
   })
   return lines.join(margin)
 }

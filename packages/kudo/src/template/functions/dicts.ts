@@ -11,7 +11,7 @@ export function copyOf(value: Value): Value {
 }
 
 function entries(dict: Dict, budget: Budget): Array<[string, Value]> {
-  budget.spend(dict.size)
+  budget.spendOnKeys(dict)
   return sortedEntries(dict)
 }
 

@@ -74,7 +74,7 @@ function wrap(text: string, columns: number, newline: string, breaksWords: boole
       at++
       continue
     }
-    let space = bytes.lastIndexOf(0x20, at + width)
+    let space = at + bytes.subarray(at, at + width + 1).lastIndexOf(0x20)
     if (space < at) space = breaksWords ? -1 : bytes.indexOf(0x20, at + width)
     if (space < 0 && !breaksWords) break
     checkItemCount(lines.push(textOf(bytes.subarray(at, space < 0 ? at + width : space))))

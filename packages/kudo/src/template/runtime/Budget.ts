@@ -1,8 +1,9 @@
 import { LIMITS } from "../limits.ts"
 import { Refusal } from "../TemplateError.ts"
-import type { Value } from "./value.ts"
+import type { Dict, Value } from "./value.ts"
 
-const CHARACTERS_PER_STEP = 32
+const COPIED_PER_STEP = 32
+const FORMATTED_PER_STEP = 8
 
 /** Counts work rather than time, so a template is accepted or refused alike on every machine. */
 export class Budget {
@@ -10,13 +11,22 @@ export class Budget {
 
   spend(steps: number): void {
     this.#steps += steps
-    if (this.#steps > LIMITS.steps) {
+    if (this.isExhausted) {
       throw new Refusal(`rendering takes more than the limit of ${LIMITS.steps} steps`)
     }
   }
 
+  get isExhausted(): boolean {
+    return this.#steps > LIMITS.steps
+  }
+
   spendOnText(length: number): void {
-    this.spend(length / CHARACTERS_PER_STEP)
+    this.spend(length / COPIED_PER_STEP)
+  }
+
+  /** Pays for sorting a map's keys. */
+  spendOnKeys(dict: Dict): void {
+    for (const key of dict.keys()) this.spendOnWalk(key)
   }
 
   /** Pays for a walk over the whole value. This is what stops a map that contains itself. */
@@ -26,11 +36,11 @@ export class Budget {
     }
     // Indented formats write each level's margin again on every line.
     this.spend(1 + depth / 8)
-    if (typeof value === "string") this.spendOnText(value.length)
+    if (typeof value === "string") this.spend(value.length / FORMATTED_PER_STEP)
     else if (Array.isArray(value)) for (const item of value) this.spendOnWalk(item, depth + 1)
     else if (value instanceof Map) {
       for (const [key, item] of value) {
-        this.spendOnText(key.length)
+        this.spend(key.length / FORMATTED_PER_STEP)
         this.spendOnWalk(item, depth + 1)
       }
     }

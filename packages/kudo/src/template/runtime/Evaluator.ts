@@ -62,6 +62,7 @@ export class Evaluator {
 
   #write(text: string): void {
     checkTextLength(this.#output.length + text.length)
+    this.#environment.budget.spendOnText(text.length)
     this.#output += text
   }
 
@@ -129,6 +130,7 @@ export class Evaluator {
   #range({ pipeline, body, otherwise }: Block, dot: Value): Jump {
     const value = this.#pipeline(pipeline, dot)
     this.#at = pipeline.at
+    if (value instanceof Map) this.#environment.budget.spendOnKeys(value)
     const entries = entriesOf(value, pipeline.variables.length)
     this.#environment.budget.spend(entries.length)
     if (entries.length === 0) return this.#list(otherwise, dot)
