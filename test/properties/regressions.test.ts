@@ -85,6 +85,18 @@ describe("sets", () => {
     expect(fake.get(seed)?.metadata.uid).toBe(uid)
   })
 
+  it("creates a create-only object that is pruned between being read and being claimed", async () => {
+    const fake = newCluster()
+    await inNewProcess(fake, Plan.run(applying([seed]), set))
+    const prunedMeanwhile = before(
+      ({ writes }) => writes,
+      () => inNewProcess(fake, Plan.run(planOf(pruning), set)),
+    )
+    const side = Plan.make("side", [Task.apply("all", [seed])])
+    await inNewProcess(fake, prunedMeanwhile(Plan.run(side, set)))
+    expect(fake.get(seed)).toBeDefined()
+  })
+
   it("adopts a create-only object as it is, out of reach of its old set and owner", async () => {
     const fake = newCluster()
     const owner = fake.get(configMap("owner"))

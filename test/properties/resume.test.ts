@@ -55,7 +55,7 @@ const named = ({ tasks }, phase) =>
 
 function planOf({ set, strategy, phases }) {
   const groups = phases.map((phase, index) =>
-    Plan[phase.strategy](
+    (phase.strategy === "serial" ? Plan.serial : Plan.parallel)(
       `phase${index}`,
       named(phase, index).map(({ type, name }) => TASKS[type](name)),
     ),

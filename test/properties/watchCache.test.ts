@@ -31,6 +31,7 @@ describe("the watch cache", () => {
       // A few plans that come again, since a plan that the cache has seen finish is the risky one.
       plans: fc.array(planSpecs({ names: ["main"], slots }), { minLength: 3, maxLength: 3 }),
       lag: pick(...Object.keys(LAGS)),
+      isAlone: fc.boolean(),
       steps: fc.array(
         record({
           takeover: takeovers,
@@ -41,7 +42,7 @@ describe("the watch cache", () => {
         { minLength: 2, maxLength: 5, size: "max" },
       ),
     }),
-    async ({ holder, plans, lag, steps }) => {
+    async ({ holder, plans, lag, isAlone, steps }) => {
       const fake = newCluster()
       const set = setOf(fake, holder)
       const model = new SetModel()
@@ -50,8 +51,8 @@ describe("the watch cache", () => {
         const plan = bystanders.respectedBy(written)
         await run(runOf(plan, set))
         model.ran(plan, { finished: true })
-        // What others wrote is repaired only once the cache has heard of it.
-        model.check(fake, { contents: steps.every(({ elsewhere }) => !elsewhere) })
+        // What another process wrote can be undone only once the cache has heard of it.
+        model.check(fake, { onlyLosses: !isAlone })
         bystanders.expectUntouched()
       }
       await withProcess(fake, { cache: true }, async (run) => {
@@ -60,7 +61,7 @@ describe("the watch cache", () => {
         fake.fail({ verb: "watch", as: LAGS[lag] })
         for (const { takeover, elsewhere, index, pause } of steps) {
           await bystanders.take(takeover)
-          if (elsewhere) await perform((work) => inNewProcess(fake, work), elsewhere)
+          if (elsewhere && !isAlone) await perform((work) => inNewProcess(fake, work), elsewhere)
           await perform(run, plans[index])
           await fake.advance(pause)
         }

@@ -60,14 +60,16 @@ export class SetModel {
     this.#slots.delete(slot)
   }
 
-  check(fake: FakeCluster, { contents = true } = {}): void {
+  /** With `onlyLosses`, leftovers and old contents pass. */
+  check(fake: FakeCluster, { onlyLosses = false } = {}): void {
     for (const [slot, { surely, possibly, variants }] of this.#slots) {
       const live = liveIn(fake, slot)
       if (surely.size > 0) expect(live, `${slot} is wanted`).toBeDefined()
+      if (onlyLosses) continue
       if (possibly.size === 0) expect(live, `${slot} is not wanted`).toBeUndefined()
       const { manifest, content } = SLOTS[slot]
       const allowed = [...variants].map((variant) => content(manifest(variant)))
-      if (live && contents) expect(allowed, `the content of ${slot}`).toContainEqual(content(live))
+      if (live) expect(allowed, `the content of ${slot}`).toContainEqual(content(live))
     }
   }
 }

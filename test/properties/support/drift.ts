@@ -93,8 +93,7 @@ const read = (home: string) =>
     }),
   )
 
-function comparable(live: KubeObject | undefined) {
-  if (!live) return undefined
+function comparable(live: KubeObject) {
   const ours = live.metadata.managedFields?.find(({ manager }) => manager === "kubeplan")
   return { ...essenceOf(live), owned: ours?.fieldsV1 }
 }
@@ -106,7 +105,9 @@ function holds(live: unknown, written: unknown): boolean {
   if (typeof written !== "object" || written === null) return live === written
   return Object.entries(written).every(([key, value]) =>
     key === "stringData"
-      ? Object.entries(value).every(([name, text]) => Object(live).data?.[name] === btoa(`${text}`))
+      ? Object.entries(value).every(
+          ([name, text]) => Object(live).data?.[name] === btoa(String(text)),
+        )
       : holds(Object(live)[key], value),
   )
 }
@@ -135,7 +136,10 @@ export async function expectSameRepair(
       const unrepaired = Object.values(OBJECTS).filter((it, index) => !holds(objects[index], it))
       expect(unrepaired, `in ${home}`).toEqual([])
     }
-    return { errors: status.tasks.map(({ error }) => error), objects: objects.map(comparable) }
+    return {
+      errors: status.tasks.map(({ error }) => error),
+      objects: objects.map((live) => live && comparable(live)),
+    }
   }
 
   for (const home of [skipping, sending]) {

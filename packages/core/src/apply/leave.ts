@@ -5,6 +5,7 @@ import { appliedFields, keyOfItem } from "../object/fieldSet.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
 import { PART_OF, REVIVED } from "../object/marks.ts"
 import { confirm } from "../set/claims.ts"
+import { uidTag } from "../set/standing.ts"
 import type { Decision } from "./decide.ts"
 import type { Desired } from "./desired.ts"
 
@@ -27,7 +28,7 @@ export const leave = Effect.fnUntraced(function* (
     ? yield* cluster
         .patch(desired.ref, { type: "merge", body }, { fieldManager })
         .pipe(Effect.catchTag("NotFound", () => Effect.undefined))
-    : live
+    : yield* ifStillThere(session, desired, live)
   if (!stored) return undefined
   if (joins) confirm(run, desired, stored)
   log.report(path, desired, joins ? "configured" : "unchanged")
@@ -55,4 +56,19 @@ function revival({ store }: Session, desired: Desired, live: KubeObject): object
   return revivals && live.metadata.annotations?.[REVIVED] !== `${revivals}`
     ? { annotations: { [REVIVED]: `${revivals}` } }
     : undefined
+}
+
+/** It was read before it was claimed, so unless the record knows it, it may be pruned by now. */
+function ifStillThere(
+  { cluster, store }: Session,
+  { ref, identity, policy }: Desired,
+  live: KubeObject,
+): Effect.Effect<KubeObject | undefined, ClusterError> {
+  const isAtRisk =
+    policy.createOnly &&
+    store !== undefined &&
+    live.metadata.labels?.[PART_OF] === store.set.id &&
+    store.known?.members.get(identity)?.uid !== uidTag(live)
+  if (!isAtRisk) return Effect.succeed(live)
+  return Effect.map(cluster.get(ref, { metadataOnly: true }), (current) => current && live)
 }

@@ -1,0 +1,74 @@
+// Breaks the engine in one way after another, and checks that a property notices each.
+// Usage: pnpm mutants [PART OF A NAME]...
+import { spawnSync } from "node:child_process"
+import { mkdtempSync, readFileSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+import { mutate, pathOf } from "./mutate.ts"
+import { type Mutation, MUTATIONS } from "./mutations.ts"
+
+interface Report {
+  readonly numPassedTests: number
+  readonly testResults: ReadonlyArray<{
+    readonly assertionResults: ReadonlyArray<{ readonly failureMessages: ReadonlyArray<string> }>
+  }>
+}
+
+const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
+
+/** `failedAt` is the number of the case that falsified the property. */
+function check(
+  [file, property]: Mutation["caughtBy"],
+  mutation = "",
+): { readonly passed: boolean; readonly failedAt: string | undefined } {
+  const folder = mkdtempSync(join(tmpdir(), "kubeplan-mutants-"))
+  const output = join(folder, "report.json")
+  try {
+    const { status } = spawnSync(
+      process.execPath,
+      [
+        here("../../node_modules/vitest/vitest.mjs"),
+        ...["run", `test/properties/${file}.test.ts`, "--testNamePattern", property],
+        ...["--config", here("vitest.config.ts"), "--reporter=json", `--outputFile=${output}`],
+      ],
+      {
+        env: { ...process.env, KUBEPLAN_MUTATION: mutation, KUBEPLAN_PROPERTY_SHRINK: "false" },
+        stdio: ["ignore", "ignore", "inherit"],
+      },
+    )
+    const report = JSON.parse(readFileSync(output, "utf8")) as Report
+    const failures = report.testResults
+      .flatMap(({ assertionResults }) => assertionResults)
+      .flatMap(({ failureMessages }) => failureMessages)
+    return {
+      passed: status === 0 && report.numPassedTests > 0,
+      failedAt: /Property failed after (\d+) tests/.exec(failures.join("\n"))?.[1],
+    }
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
+}
+
+const wanted = process.argv.slice(2)
+const mutations = MUTATIONS.filter(
+  ({ name }) => wanted.length === 0 || wanted.some((part) => name.includes(part)),
+)
+if (mutations.length === 0) throw new Error(`No mutation is named like: ${wanted.join(", ")}`)
+for (const mutation of mutations) mutate(readFileSync(pathOf(mutation), "utf8"), mutation)
+
+const sound = new Set<string>()
+let caught = 0
+for (const { name, caughtBy } of mutations) {
+  const property = caughtBy.join(": ")
+  // A property that fails anyway would seem to catch everything.
+  if (!sound.has(property) && !check(caughtBy).passed)
+    throw new Error(`"${property}" does not pass on the engine as it is`)
+  sound.add(property)
+  const { passed, failedAt } = check(caughtBy, name)
+  if (failedAt) caught++
+  const verdict = failedAt ? `caught at case ${failedAt}` : passed ? "SURVIVED" : "NOT FALSIFIED"
+  console.log(`${verdict.padEnd(20)}${name.padEnd(68)}${property}`)
+}
+console.log(`${caught} of ${mutations.length} caught`)
+process.exitCode = caught === mutations.length ? 0 : 1
