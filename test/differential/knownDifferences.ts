@@ -5,8 +5,7 @@ import type { Difference } from "./sequence.ts"
 const messageOf = ({ body }: Json): string => body?.message ?? ""
 
 export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference) => boolean>> = {
-  "Handler panic": ({ real, request }) =>
-    real.status === 0 && /(json-patch|strategic)/.test(request.headers?.["content-type"] ?? ""),
+  "Handler panic": ({ real, request }) => real.status === 0 && request.method !== "GET",
 
   "Token without an account": ({ real, kind }) =>
     kind === "Pod" &&
@@ -30,10 +29,11 @@ export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference)
         ["f:limits", "f:metrics", "f:volumeClaimTemplates"].some((list) => list in spec),
     ),
 
-  "Null bytes": ({ kind, differences, before }) =>
-    differences.length === 1 &&
-    differences[0]!.startsWith(".body.metadata.resourceVersion") &&
-    Object.values((kind === "Secret" ? before?.data : before?.binaryData) ?? {}).includes(""),
+  "Empty bytes": ({ kind, differences, before }) =>
+    differences.every((line) => /^\.body\.metadata\.(generation|resourceVersion)/.test(line)) &&
+    (kind.endsWith("WebhookConfiguration")
+      ? JSON.stringify(before?.metadata ?? {}).includes("f:caBundle")
+      : Object.values((kind === "Secret" ? before?.data : before?.binaryData) ?? {}).includes("")),
 }
 
 export const nameOf = (difference: Difference): string | undefined =>

@@ -5,16 +5,16 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { startControlPlane } from "../support/controlPlane.ts"
 import { runCampaign, summarise, unexplained } from "./campaign.ts"
-import { connect } from "./realServer.ts"
+import { COMPARED_SERVER, connect } from "./realServer.ts"
 
 const [operations = 100_000, firstSeed = 1_000_000] = process.argv.slice(2).map(Number)
 if (![operations, firstSeed].every((value) => Number.isSafeInteger(value) && value >= 0)) {
   throw new Error("Usage: npm run differential -- [OPERATIONS] [FIRST_SEED]")
 }
 const file = join(mkdtempSync(join(tmpdir(), "kubeplan-differences-")), "unexplained.jsonl")
-// Less garbage collection and no queueing: the real server's time is most of the run's.
+// Less garbage collection: the real server's time is most of the run's.
 process.env.GOGC ??= "400"
-const plane = await startControlPlane({ flags: ["--enable-priority-and-fairness=false"] })
+const plane = await startControlPlane(COMPARED_SERVER)
 const real = connect(plane)
 try {
   let [done, found] = [0, 0]

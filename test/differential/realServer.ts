@@ -6,6 +6,9 @@ import { text } from "node:stream/consumers"
 import { setTimeout as sleep } from "node:timers/promises"
 import type { ApiRequest, ApiResponse, RawWatchEvent } from "#core"
 
+/** Without queueing, which would only add 429s to a busy run. */
+export const COMPARED_SERVER = { flags: ["--enable-priority-and-fairness=false"] }
+
 export interface RealServer {
   readonly send: (request: ApiRequest) => Promise<ApiResponse>
   /** Resolves once the watch is open. Events are appended to `events`. */
@@ -82,7 +85,8 @@ export async function catalogueDocuments(
   const paths = groups.flatMap(({ versions }) => versions.map((v) => `/apis/${v.groupVersion}`))
   for (const path of ["/api/v1", ...paths]) {
     await read(path)
-    await read(`/openapi/v3${path}`)
+    const isMissing = typeof (await read(`/openapi/v3${path}`)) === "string"
+    if (isMissing && !documents["/openapi/v2"]) await read("/openapi/v2")
   }
   return documents
 }

@@ -17,7 +17,7 @@ const BUILT_IN = /^io\.k8s\.(api|apiextensions-apiserver|kube-aggregator|apimach
 /**
  * Condenses what a server says of itself: `/version`, legacy discovery (`/apis`, `/api/v1`,
  * `/apis/<group>/<version>`) and OpenAPI (`/openapi/v3/api/v1`, `/openapi/v3/apis/<group>/<version>`
- * or `/openapi/v2`). Kinds that come from CRDs or aggregated servers are left out.
+ * and, for any group that lacks one, `/openapi/v2`). Kinds that come from CRDs or aggregated servers are left out.
  */
 export function buildCatalogue(documents: CatalogueDocuments): Catalogue {
   for (const path of ["/version", "/apis", "/api/v1"]) {
@@ -93,8 +93,11 @@ const apiVersionsOf = (groupList: unknown): ReadonlyArray<string> => [
 
 function builtInSchemas(documents: CatalogueDocuments): Map<string, JsonRecord> {
   const schemas = new Map<string, JsonRecord>()
-  for (const [path, document] of Object.entries(documents)) {
-    if (!path.startsWith("/openapi/")) continue
+  // Version 3 sorts last and so wins: version 2 has no defaults.
+  for (const path of Object.keys(documents)
+    .filter((one) => one.startsWith("/openapi/"))
+    .sort()) {
+    const document = documents[path]
     const all = {
       ...recordAt(document, "definitions"),
       ...recordAt(document, "components", "schemas"),

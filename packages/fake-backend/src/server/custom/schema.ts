@@ -1,6 +1,6 @@
 // A CRD's structural schema, and what it does to an object before validation.
 import { cloneJson, setOwn } from "#core"
-import { decode } from "../shape/decode.ts"
+import { decode, DecodeError } from "../shape/decode.ts"
 import { type Field, FREE, type Scalar, type Shape } from "../shape/Shape.ts"
 import { child, isTree, optional, own, texts, type Tree } from "../tree.ts"
 
@@ -78,8 +78,10 @@ export function prune(root: Tree, object: Tree, metadata: Shape, unknown?: Array
         const strays: Array<string> = []
         result[key] = decode(metadata, given, strays)
         unknown?.push(...strays.map((stray) => `${at}.${stray}`))
-      } else if (isResource && (key === "kind" || key === "apiVersion")) result[key] = given
-      else if (below) {
+      } else if (isResource && (key === "kind" || key === "apiVersion")) {
+        if (unknown && typeof given !== "string") throw new DecodeError(`${at} must be a string`)
+        result[key] = given
+      } else if (below) {
         if (given === null && !below["nullable"] && below["default"] === undefined) continue
         setOwn(result, key, visit(below, given, at, false))
       } else if (preserves) setOwn(result, key, cloneJson(given))

@@ -16,6 +16,8 @@ import {
 import { validateRules } from "./validationRules.ts"
 import { checkScalar, hasType, typeOf } from "./scalars.ts"
 
+const NAMELESS = "<nil>"
+
 /** Checks a value against its schema. One that equals `old` passes, as it was there before. */
 export function validateValue(
   problems: Problems,
@@ -25,7 +27,9 @@ export function validateValue(
   path: string,
 ): void {
   const before = problems.all.length
-  if (!hasType(schema, value)) {
+  // The server lets a list pass for a text that has a format.
+  const slipsThrough = Array.isArray(value) && schema["type"] === "string" && schema["format"]
+  if (!hasType(schema, value) && !slipsThrough) {
     const wanted = schema[INT_OR_STRING] ? "integer,string" : text(schema, "type")
     const type = typeOf(value)
     problems.wrongType(path, type, `${path} in body must be of type ${wanted}: "${type}"`)
@@ -57,7 +61,7 @@ function validateAlternatives(
       return found.all
     })
   const refuse = (what: string, causes: Problems["all"] = []): void => {
-    problems.invalid("<nil>", "", `"${path}" must ${what}`)
+    problems.invalid(NAMELESS, "", `"${path}" must ${what}`)
     problems.all.push(...causes)
   }
   const passes = (outcome: Problems["all"]): boolean => outcome.length === 0
@@ -227,6 +231,9 @@ export function validateCustom(
       old?.["status"] ?? null,
       "status",
     )
+    problems.all.forEach((one, index) => {
+      if (one.field === NAMELESS) problems.all[index] = { ...one, field: "status" }
+    })
   }
   if (scale) validateReplicas(problems, object, scale.actual)
   const duplicates = duplicatesIn(schema, object)

@@ -164,7 +164,7 @@ export const jobRules: KindRules = {
   validateStatus: (problems, job) => {
     const status = child(job, "status")
     for (const key in status) problems.nonNegative(`status.${key}`, status[key])
-    if (int(status, "ready") > int(status, "active")) {
+    if (status["ready"] !== undefined && int(status, "ready") > int(status, "active")) {
       problems.invalid("status.ready", status["ready"], "cannot set more ready pods than active")
     }
   },

@@ -157,4 +157,5 @@ export const leaseRules: KindRules = {
   },
   createsOnUpdate: true,
   needsVersionOnUpdate: true,
+  takesPlainFinalizers: true,
 }

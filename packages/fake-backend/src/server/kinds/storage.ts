@@ -51,7 +51,9 @@ function validateClaimUpdate(problems: Problems, spec: Tree, claim: Tree): void 
     ...(old["storageClassName"] === undefined && { storageClassName: 0 }),
     ...(status["phase"] === "Bound" && {
       volumeAttributesClassName: 0,
-      ...(requestOf(spec) !== undefined && { resources: { ...resources, requests: 0 } }),
+      ...((resources["requests"] || emptiesOf(resources)?.includes("requests")) && {
+        resources: { ...resources, requests: 0 },
+      }),
     }),
   })
   if (!jsonEquals(fixedPart(spec), fixedPart(old))) {

@@ -14,6 +14,18 @@ export type Children = Record<string, FieldSet>
 
 export const LEAF: FieldSet = Object.freeze({})
 
+const elements = new Map<string, string>()
+
+/** The element of a field. Remembered, since a newly joined text is slow to use as a key. */
+export function fieldElement(name: string): string {
+  let element = elements.get(name)
+  if (element === undefined) {
+    if (elements.size > 10_000) elements.clear()
+    elements.set(name, (element = `f:${name}`))
+  }
+  return element
+}
+
 export const isMember = (set: FieldSet): boolean => set["."] !== undefined || isEmpty(set)
 
 /** Takes over `children`. */

@@ -3,7 +3,7 @@ import { emptiesOf, holdsEmpty } from "../shape/empties.ts"
 import { granularMap, type ListShape, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
 import { isEmpty, isTree, own, type Tree } from "../tree.ts"
 import { groupItems } from "./elements.ts"
-import { type Children, type Fields, LEAF, node, union } from "./FieldSet.ts"
+import { type Children, fieldElement, type Fields, LEAF, node, union } from "./FieldSet.ts"
 
 export interface Comparison {
   /** Added or modified. */
@@ -35,14 +35,18 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
     const [left, right] = [isTree(before) ? before : NOTHING, isTree(after) ? after : NOTHING]
     for (const key in right) {
       const found = compare(shapeOfKey(map, key) ?? OPAQUE, own(left, key), right[key])
-      if (found) record(below, `f:${key}`, found)
+      if (found) record(below, fieldElement(key), found)
     }
     for (const key of emptiesOf(right) ?? []) {
-      if (right[key] === null) record(below, `f:${key}`, CHANGED)
+      if (right[key] === null) record(below, fieldElement(key), CHANGED)
     }
     for (const key in left) {
       if (Object.hasOwn(right, key)) continue
-      record(below, `f:${key}`, compare(shapeOfKey(map, key) ?? OPAQUE, left[key], undefined))
+      record(
+        below,
+        fieldElement(key),
+        compare(shapeOfKey(map, key) ?? OPAQUE, left[key], undefined),
+      )
     }
     // A free-form value can turn from a map into something else, or back.
     changed ||= after !== undefined && [before, after].some((v) => v !== null && !isTree(v))

@@ -2,7 +2,15 @@ import { setOwn } from "#core"
 import { granularMap, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
 import { isEmpty, isTree, type Tree } from "../tree.ts"
 import { elementOf, groupItems } from "./elements.ts"
-import { type Children, type Fields, type FieldSet, isMember, LEAF, node } from "./FieldSet.ts"
+import {
+  type Children,
+  fieldElement,
+  type Fields,
+  type FieldSet,
+  isMember,
+  LEAF,
+  node,
+} from "./FieldSet.ts"
 
 /** The fields that applying the value would own. */
 export function fieldsOf(shape: Shape, value: unknown, member = false): Fields {
@@ -20,7 +28,7 @@ export function fieldsOf(shape: Shape, value: unknown, member = false): Fields {
     if (value[key] === undefined) continue
     const field = map.fields.get(key)
     const below = fieldsOf(field?.shape ?? map.rest ?? OPAQUE, value[key], !field)
-    if (below) (children ??= {})[`f:${key}`] = below
+    if (below) (children ??= {})[fieldElement(key)] = below
   }
   return node(member || isEmpty(value), children)
 }
@@ -41,7 +49,7 @@ export function removeFields(shape: Shape, value: unknown, set: FieldSet): unkno
   if (!map || !isTree(value)) return null
   const kept: Tree = {}
   for (const key in value) {
-    const below = set[`f:${key}`]
+    const below = set[fieldElement(key)]
     if (!below) setOwn(kept, key, value[key])
     else if (!isMember(below)) {
       setOwn(kept, key, removeFields(shapeOfKey(map, key) ?? OPAQUE, value[key], below))

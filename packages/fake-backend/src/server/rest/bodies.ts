@@ -98,7 +98,7 @@ export function recordUpdate(call: Call, live: Tree | undefined, object: Tree): 
     // Nor is one that does not fit its schema, before or after.
     const misfits = (one: Tree): boolean => checkShape(resource.shape, one, "allowed") !== undefined
     owners =
-      misfits(object) || (resource.custom && misfits(before))
+      misfits(object) || misfits(before)
         ? []
         : trackUpdate(trackingOf(call, "Update"), owners, withoutOwners(before), object)
   }
@@ -129,7 +129,7 @@ export function applyBody(call: Call, live: Tree | undefined): Tree {
   const { resource, query, namespace, name } = call
   const applied = checkApplied(call)
   const before = withoutOwners(live ?? resource.empty)
-  const misfit = live && resource.custom && checkShape(resource.shape, before, "allowed")
+  const misfit = live && checkShape(resource.shape, before, "allowed")
   if (misfit)
     throw unclassified(`failed to create typed live object (${namespace}/${name}): ${misfit}`)
   let owners: Owners = live ? ownersOf(live) : []
