@@ -128,14 +128,15 @@ function randomFrom(seed: number): () => number {
 const isObject = (value: Json) => typeof value === "object" && value !== null
 
 /** In sorted order, since the two servers write keys in different orders. */
-function pathsIn(value: Json, prefix: Array<string> = []): Array<Array<string>> {
+export function pathsIn(value: Json, prefix: Array<string> = []): Array<Array<string>> {
   if (!isObject(value)) return []
   return Object.keys(value)
     .sort()
     .flatMap((key) => [[...prefix, key], ...pathsIn(value[key], [...prefix, key])])
 }
 
-const valueAt = (value: Json, path: Array<string>) => path.reduce((at, key) => at?.[key], value)
+export const valueAt = (value: Json, path: Array<string>) =>
+  path.reduce((at, key) => at?.[key], value)
 const IDENTIFYING = ["name", "port", "containerPort", "protocol", "uid", "type", "mountPath"]
 
 /** Drops fields at random, as a manager does that cares for only a part of an object. */

@@ -1,9 +1,8 @@
-import { type ApiRequest, type ApiResponse, cloneJson, groupKindOf, jsonEquals } from "#core"
+import { type ApiRequest, type ApiResponse, cloneJson, groupKindOf } from "#core"
 import type { ApiServer, ApiServerOptions, StoreEvent } from "./ApiServer.ts"
 import { BOOTSTRAP } from "./bootstrap.ts"
 import { bundledCatalogue } from "./catalogue/bundled.ts"
 import { startControllers } from "./custom/controllers.ts"
-import { CRD, groupKindDefinedBy } from "./custom/definition.ts"
 import { describeServer } from "./discovery/discovery.ts"
 import { Registry } from "./discovery/Registry.ts"
 import { ApiError, pageNotFound } from "./rest/ApiError.ts"
@@ -73,17 +72,7 @@ export function makeApiServer(options: ApiServerOptions): ApiServer {
         const call = route(server, registry, request)
         if (!call) throw pageNotFound()
         checkVerb(call, "watch")
-        const stopEvents = startWatch(call, sink)
-        if (!call.resource.custom) return { stop: stopEvents }
-        // The storage behind a CRD is rebuilt when its spec changes, which ends its watches.
-        const stopGuard = store.subscribe(({ type, object, previous }) => {
-          if (groupKindDefinedBy(object) !== call.resource.groupKind) return
-          if (type !== "DELETED" && jsonEquals(object["spec"], previous?.["spec"])) return
-          stop()
-          sink.end()
-        }, CRD)
-        const stop = (): void => [stopEvents, stopGuard].forEach((end) => end())
-        return { stop }
+        return { stop: startWatch(call, sink) }
       } catch (error) {
         return refusal(error)
       }

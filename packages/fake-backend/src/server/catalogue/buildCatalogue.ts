@@ -103,7 +103,8 @@ function builtInSchemas(documents: CatalogueDocuments): Map<string, JsonRecord> 
       ...recordAt(document, "components", "schemas"),
     }
     for (const [name, schema] of Object.entries(all)) {
-      if (BUILT_IN.test(name) && isRecord(schema)) schemas.set(name, schema)
+      if (BUILT_IN.test(name) && isRecord(schema))
+        schemas.set(name, { ...schemas.get(name), ...schema })
     }
   }
   return schemas

@@ -19,7 +19,7 @@ import { fill, specChanged } from "./common.ts"
 import { scheduleFault } from "./cronSchedule.ts"
 import { defaultTemplateOf } from "./pod/defaults.ts"
 import { validateTemplate } from "./pod/validateSpec.ts"
-import { labelsOf } from "./workloads.ts"
+import { labelsOf } from "./workloads/shared.ts"
 
 const PREFIX = "batch.kubernetes.io/"
 const COUNTS = [

@@ -8,7 +8,7 @@ import { pathSegment, qualifiedName } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { fill, specChanged } from "./common.ts"
 import { roundResources } from "./pod/defaults.ts"
-import { validateAmount } from "./workloads.ts"
+import { validateAmount } from "./workloads/shared.ts"
 
 function validateConditions(problems: Problems, object: Tree): void {
   conditionsOf(object).forEach((condition, index) => {

@@ -15,7 +15,10 @@ import * as policy from "./policy.ts"
 import { bindingRules, roleRules } from "./rbac.ts"
 import { serviceRules } from "./service/service.ts"
 import { claimRules, csiDriverRules, storageClassRules, volumeRules } from "./storage.ts"
-import * as workloads from "./workloads.ts"
+import { daemonSetRules } from "./workloads/daemonSet.ts"
+import { deploymentRules } from "./workloads/deployment.ts"
+import { replicaSetRules, replicationControllerRules } from "./workloads/replicaSet.ts"
+import { statefulSetRules } from "./workloads/statefulSet.ts"
 
 const serviceAccountRules: KindRules = {
   prepare: (account) => {
@@ -70,7 +73,7 @@ const RULES: Readonly<Record<string, KindRules>> = {
   PersistentVolumeClaim: claimRules,
   Pod: podRules,
   PodTemplate: podTemplateRules,
-  ReplicationController: workloads.replicationControllerRules,
+  ReplicationController: replicationControllerRules,
   ResourceQuota: policy.quotaRules,
   Secret: secretRules,
   Service: serviceRules,
@@ -83,10 +86,10 @@ const RULES: Readonly<Record<string, KindRules>> = {
   "ValidatingWebhookConfiguration.admissionregistration.k8s.io": webhookRules({}),
   "ValidatingAdmissionPolicy.admissionregistration.k8s.io": admissionPolicyRules,
   "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io": admissionPolicyRules,
-  "DaemonSet.apps": workloads.daemonSetRules,
-  "Deployment.apps": workloads.deploymentRules,
-  "ReplicaSet.apps": workloads.replicaSetRules,
-  "StatefulSet.apps": workloads.statefulSetRules,
+  "DaemonSet.apps": daemonSetRules,
+  "Deployment.apps": deploymentRules,
+  "ReplicaSet.apps": replicaSetRules,
+  "StatefulSet.apps": statefulSetRules,
   "HorizontalPodAutoscaler.autoscaling": autoscalerRules,
   "HorizontalPodAutoscaler.autoscaling/v1": autoscalerV1Rules,
   "CronJob.batch": cronJobRules,

@@ -1,4 +1,6 @@
+import { jsonEquals } from "#core"
 import type { WatchSink } from "../ApiServer.ts"
+import { CRD, groupKindDefinedBy } from "../custom/definition.ts"
 import { type Change, revisionOf } from "../store/Store.ts"
 import { metaOf, withMeta } from "../tree.ts"
 import { ApiError } from "./ApiError.ts"
@@ -52,9 +54,18 @@ export function startWatch(call: Call, sink: WatchSink): () => void {
     if (revisionOf(change.object) > since) deliver(change)
   }, groupKind)
 
+  // The storage behind a CRD is rebuilt when its spec changes, which ends its watches.
+  const unguard = store.subscribe(({ type, object, previous }) => {
+    if (groupKindDefinedBy(object) !== groupKind) return
+    if (type !== "DELETED" && jsonEquals(object["spec"], previous?.["spec"])) return
+    stop()
+    sink.end()
+  }, CRD)
+
   function stop(): void {
     open = false
     unsubscribe()
+    unguard()
   }
 
   const missed = store.changesSince(groupKind, since)
