@@ -55,7 +55,7 @@ importers:
         specifier: 7.61.0
         version: 7.61.0(@types/node@20.19.43)
       '@opentelemetry/api':
-        specifier: ~1.9.1
+        specifier: 1.9.1
         version: 1.9.1
       '@opentelemetry/context-async-hooks':
         specifier: 2.12.2
