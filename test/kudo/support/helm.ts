@@ -48,7 +48,13 @@ export async function renderInGo(helm: string, cases: ReadonlyArray<GoCase>): Pr
   }
   if (cases.length === 1) return [{ error: stderr.trim() }]
   const blamed = /_case(\d+)/.exec(stderr)
-  if (blamed === null) throw new Error(`helm failed: ${stderr}`)
+  if (blamed === null) {
+    // An error from `fail` does not name its template.
+    if (!stderr.includes("execution error")) throw new Error(`helm failed: ${stderr}`)
+    const half = Math.ceil(cases.length / 2)
+    const first = await renderInGo(helm, cases.slice(0, half))
+    return [...first, ...(await renderInGo(helm, cases.slice(half)))]
+  }
   const index = Number(blamed[1])
   const others = await renderInGo(helm, cases.toSpliced(index, 1))
   return others.toSpliced(index, 0, { error: stderr.trim() })
