@@ -1,4 +1,5 @@
 // One random sequence: a kind, two names, and a few dozen operations by several managers.
+import { setTimeout as sleep } from "node:timers/promises"
 import fc from "fast-check"
 import type { ApiRequest, RawWatchEvent } from "#core"
 import { builtInKinds, type Kind } from "./builtInKinds.ts"
@@ -140,6 +141,14 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
     const watch = await watchBoth(pair, place)
     try {
       for (const operation of operations) if (!(await perform(operation))) return false
+      // A repeated write differs from a new one only once the clock has moved on.
+      const repeated = operations.findLast(
+        ({ verb, query }) => verb === "apply" && query.force && !query.dryRun,
+      )
+      for (const pause of repeated ? [0, 1000] : []) {
+        await sleep(pause)
+        if (!(await perform(repeated!))) return false
+      }
       const exchange = await watch.compare()
       outcome.events += (exchange.real.body as Json).length
       return record(exchange)

@@ -125,7 +125,7 @@ export function throughScale(call: Call, edit: Edit): Edit {
 function parentOwners(call: Call, before: Owners, ofScale: Owners, path: Fields): Owners {
   const holders = ofScale.filter((owner) => intersection(owner.fields, REPLICAS))
   const keeps = (owner: Owner): boolean =>
-    !!intersection(owner.fields, path) && holders.some((holder) => isSameWriter(holder, owner))
+    !!intersection(owner.fields, path) && ofScale.some((other) => isSameWriter(other, owner))
   const added = holders.filter(
     (holder) => !before.some((owner) => isSameWriter(holder, owner) && keeps(owner)),
   )

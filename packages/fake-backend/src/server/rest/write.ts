@@ -108,8 +108,7 @@ function keepTimesIfUnchanged(object: Tree, old: Tree): void {
     put(copy, "time", oldEntries[index]?.["time"])
     return copy
   })
-  const { resourceVersion } = metaOf(old)
-  if (jsonEquals(withMeta(object, { managedFields, resourceVersion }), old)) {
+  if (jsonEquals(withMeta(object, { managedFields }), old)) {
     metaOf(object)["managedFields"] = managedFields
   }
 }
@@ -159,13 +158,13 @@ function prepareUpdate(call: Call, object: Tree, old: Tree): void {
 
 export function updateObject(call: Call, object: Tree, old: Tree): Tree {
   const { server, resource, namespace, name, subresource } = call
-  keepTimesIfUnchanged(object, old)
   admitToNamespace(call, name, false)
   if (!subresource) resource.rules.admit?.(object, old, call)
   dropDuplicateOwners(call, object)
   checkVersion(call, metaOf(object), metaOf(old))
   prepareUpdate(call, object, old)
   validate(call, object, old)
+  keepTimesIfUnchanged(object, old)
   const isReleased =
     metaOf(old)["deletionTimestamp"] !== undefined &&
     int(metaOf(old), "deletionGracePeriodSeconds") === 0 &&
