@@ -20,7 +20,7 @@ const here = (path: string): string => fileURLToPath(new URL(path, import.meta.u
 /** `failedAt` is the number of the case that falsified the property. */
 function check(
   [file, property]: Mutation["caughtBy"],
-  mutation = "",
+  variables: Readonly<Record<string, string>>,
 ): { readonly passed: boolean; readonly failedAt: string | undefined } {
   const folder = mkdtempSync(join(tmpdir(), "kubeplan-mutants-"))
   const output = join(folder, "report.json")
@@ -33,7 +33,7 @@ function check(
         ...["--config", here("vitest.config.ts"), "--reporter=json", `--outputFile=${output}`],
       ],
       {
-        env: { ...process.env, KUBEPLAN_MUTATION: mutation, KUBEPLAN_PROPERTY_SHRINK: "false" },
+        env: { ...process.env, ...variables, KUBEPLAN_PROPERTY_SHRINK: "false" },
         stdio: ["ignore", "ignore", "inherit"],
       },
     )
@@ -57,18 +57,19 @@ const mutations = MUTATIONS.filter(
 if (mutations.length === 0) throw new Error(`No mutation is named like: ${wanted.join(", ")}`)
 for (const mutation of mutations) mutate(readFileSync(pathOf(mutation), "utf8"), mutation)
 
-const sound = new Set<string>()
+function verdictOn({ name, caughtBy }: Mutation): string {
+  const { passed, failedAt } = check(caughtBy, { KUBEPLAN_MUTATION: name })
+  if (!failedAt) return passed ? "SURVIVED" : "NOT FALSIFIED"
+  // A case that fails anyway would seem to catch everything.
+  const control = check(caughtBy, { KUBEPLAN_PROPERTY_PATH: `${Number(failedAt) - 1}` })
+  return control.passed ? `caught at case ${failedAt}` : "FAILS UNMUTATED"
+}
+
 let caught = 0
-for (const { name, caughtBy } of mutations) {
-  const property = caughtBy.join(": ")
-  // A property that fails anyway would seem to catch everything.
-  if (!sound.has(property) && !check(caughtBy).passed)
-    throw new Error(`"${property}" does not pass on the engine as it is`)
-  sound.add(property)
-  const { passed, failedAt } = check(caughtBy, name)
-  if (failedAt) caught++
-  const verdict = failedAt ? `caught at case ${failedAt}` : passed ? "SURVIVED" : "NOT FALSIFIED"
-  console.log(`${verdict.padEnd(20)}${name.padEnd(68)}${property}`)
+for (const mutation of mutations) {
+  const verdict = verdictOn(mutation)
+  if (verdict.startsWith("caught")) caught++
+  console.log(`${verdict.padEnd(20)}${mutation.name.padEnd(68)}${mutation.caughtBy.join(": ")}`)
 }
 console.log(`${caught} of ${mutations.length} caught`)
 process.exitCode = caught === mutations.length ? 0 : 1

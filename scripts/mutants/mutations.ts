@@ -75,8 +75,8 @@ export const MUTATIONS: ReadonlyArray<Mutation> = [
   {
     name: "one plan prunes what another applied",
     file: "remove/tasks.ts",
-    find: "!isShared(it) && !named.has(it)",
-    replace: "!named.has(it)",
+    find: "claims.some((it) => it.plan !== plan.name)",
+    replace: "false",
     caughtBy: CRASHES,
   },
   {

@@ -17,4 +17,6 @@ const mutating: Plugin = {
 export default mergeConfig(base, {
   root: fileURLToPath(new URL("../..", import.meta.url)),
   plugins: [mutating],
+  // The cache would serve the file as it is on disk.
+  test: { fsModuleCache: mutation === undefined },
 })

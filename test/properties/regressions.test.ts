@@ -3,7 +3,7 @@ import { Effect } from "effect"
 import { Plan, Task } from "kubeplan"
 import { describe, expect, it } from "vitest"
 import { configMap, secret, widget, withMetadata } from "../support/objects.ts"
-import { base64, PART_OF } from "./support/objects.ts"
+import { base64, KEEP, PART_OF } from "./support/objects.ts"
 import { newCluster, SLOTS } from "./support/plans.ts"
 import { type Call, inNewProcess, through, withProcess } from "./support/process.ts"
 
@@ -95,6 +95,17 @@ describe("sets", () => {
     const side = Plan.make("side", [Task.apply("all", [seed])])
     await inNewProcess(fake, prunedMeanwhile(Plan.run(side, set)))
     expect(fake.get(seed)).toBeDefined()
+  })
+
+  it("saves an object that was annotated by hand from the collector, too", async () => {
+    const fake = newCluster()
+    const owner = fake.get(configMap("owner"))
+    await inNewProcess(fake, Plan.run(applying([config]), { owner }))
+    fake.patch(config, { metadata: { annotations: { [KEEP]: "true" } } })
+    expect(fake.get(config).metadata.ownerReferences).toHaveLength(1)
+    await inNewProcess(fake, Plan.run(Plan.teardown(), { owner }))
+    fake.delete(owner)
+    expect(fake.get(config)).toBeDefined()
   })
 
   it("adopts a create-only object as it is, out of reach of its old set and owner", async () => {

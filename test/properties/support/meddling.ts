@@ -2,6 +2,7 @@
 import { Effect } from "effect"
 import fc from "fast-check"
 import { Cluster, type ClusterService, type KubeObject, type ObjectRef } from "kubeplan"
+import { Warnings } from "#core"
 import { APPLIED, base64, PART_OF } from "./objects.ts"
 import { pick, record } from "./property.ts"
 
@@ -143,5 +144,7 @@ export const meddle = (written: KubeObject, ref: ObjectRef, meddling: Meddling) 
       return true
     }),
   ).pipe(
+    // The server warns of the unknown fields that are added here on purpose.
+    Effect.provideService(Warnings, () => Effect.void),
     Effect.catchTag(["InvalidObject", "ImmutableField", "Rejected"], () => Effect.succeed(false)),
   )

@@ -4,6 +4,8 @@ import { expect, it } from "vitest"
 /** KUBEPLAN_PROPERTY_SCALE=50 runs fifty times the cases; KUBEPLAN_PROPERTY_SEED picks others. */
 const SCALE = Number(process.env.KUBEPLAN_PROPERTY_SCALE ?? 1)
 const SEED = Number(process.env.KUBEPLAN_PROPERTY_SEED ?? 1)
+/** The `path` from a failure's report runs that case alone. */
+const PATH = process.env.KUBEPLAN_PROPERTY_PATH
 const SHRINKS = process.env.KUBEPLAN_PROPERTY_SHRINK !== "false"
 
 export type Reach = (situation: string) => void
@@ -24,8 +26,13 @@ export function property<A>(
     const reached = new Set<string>()
     await fc.assert(
       fc.asyncProperty(arbitrary, (input) => holds(input, (situation) => reached.add(situation))),
-      { numRuns: Math.ceil(cases * SCALE), seed: SEED, endOnFailure: !SHRINKS },
+      {
+        seed: SEED,
+        endOnFailure: !SHRINKS,
+        ...(PATH ? { path: PATH, numRuns: 1 } : { numRuns: Math.ceil(cases * SCALE) }),
+      },
     )
+    if (PATH) return
     expect(
       reaches.filter((situation) => !reached.has(situation)),
       "situations that no case reached",

@@ -9,6 +9,7 @@ import type { KubeObject } from "../object/KubeObject.ts"
 import { inStages, stageOf } from "../object/order.ts"
 import { sameMember } from "../set/SetRecord.ts"
 import { done, type Outcome } from "../task/Outcome.ts"
+import { disown } from "./disown.ts"
 import { doom, forgetDoomed } from "./doom.ts"
 import { type Candidates, survey } from "./survey.ts"
 import { OVERTAKEN, type Removal, verdictOn } from "./verdict.ts"
@@ -45,6 +46,7 @@ export const removeObjects = Effect.fnUntraced(function* (
 
   const victims: Array<Victim> = []
   for (const { verdict, ...target } of findings) {
+    if (verdict._tag === "Spare") yield* disown(session, verdict.kept)
     if (verdict._tag === "Absent") session.log.report(path, target, "absent")
     else if (verdict._tag !== "Delete") session.log.report(path, target, "skipped", verdict.reason)
     else if (!mayGoOn) session.log.report(path, target, "skipped", OVERTAKEN)
@@ -143,6 +145,7 @@ const deleteOne = Effect.fnUntraced(function* (
     const verdict = verdictOn(run.session, removal, victim, live)
     if (verdict._tag === "OwnedByOther") return yield* verdict
     if (verdict._tag === "Absent") break
+    if (verdict._tag === "Spare") yield* disown(run.session, verdict.kept)
     if (verdict._tag !== "Delete") return skip(verdict.reason)
     if (!(yield* announce([victim]))) return skip(OVERTAKEN)
     metadata = verdict.live.metadata

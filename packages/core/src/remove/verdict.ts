@@ -19,8 +19,8 @@ export type Verdict =
   | { readonly _tag: "Absent" }
   /** It is not ours, or no longer exists in any form, so it leaves the record. */
   | { readonly _tag: "Release"; readonly reason: string }
-  /** It is ours and stays ours. */
-  | { readonly _tag: "Spare"; readonly reason: string }
+  /** It is ours and stays ours. `kept` is the object, if it must outlive the set's owner too. */
+  | { readonly _tag: "Spare"; readonly reason: string; readonly kept?: KubeObject }
   | OwnedByOther
 
 /** The deleting columns of the ownership table. */
@@ -40,7 +40,7 @@ export function verdictOn(
   }
   if (mode === "delete") return { _tag: "Delete", live }
   if (standing === "free" && session.store) return { _tag: "Release", reason: NOT_A_MEMBER }
-  if (isKept(live)) return { _tag: "Spare", reason: `it is annotated ${KEEP}` }
+  if (isKept(live)) return { _tag: "Spare", reason: `it is annotated ${KEEP}`, kept: live }
   if (holdsData(ref) && !options.pruneData) {
     return {
       _tag: "Spare",
