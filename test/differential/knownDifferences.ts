@@ -29,6 +29,12 @@ export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference)
         ["f:limits", "f:metrics", "f:volumeClaimTemplates"].some((list) => list in spec),
     ),
 
+  "Lagging cache": ({ kind, request, differences, real, before }: Json) =>
+    kind === "Thing" &&
+    request.headers?.["content-type"].includes("apply") &&
+    differences.every((line: string) => line.startsWith(".body.metadata.resourceVersion")) &&
+    real.body.metadata.resourceVersion === before.metadata.resourceVersion,
+
   "Empty bytes": ({ kind, differences, before }) =>
     differences.every((line) => /^\.body\.metadata\.(generation|resourceVersion)/.test(line)) &&
     (kind.endsWith("WebhookConfiguration")

@@ -123,6 +123,11 @@ export function deleteObject(call: Call, options: DeleteOptions): Tree {
     last = save()
     if (isKept) return last
   }
+  // A fault of the real server: lifting the last finalizer makes it forget the object's version.
+  const lostVersion = !isGraceful && !options.dryRun && metaOf(live)["finalizers"] !== undefined
+  if (lostVersion && typeof options.preconditions["resourceVersion"] === "string") {
+    throw conflict(resource, name, "Precondition failed: ResourceVersion in precondition is empty")
+  }
   const removed = options.dryRun ? undefined : server.store.remove(groupKind, namespace, name)
   if (rules.returnsDeleted) return removed ? resource.fromStorage(removed) : last
   const details = { ...detailsOf(resource, name), uid: metadata["uid"] }

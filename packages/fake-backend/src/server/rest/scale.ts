@@ -92,10 +92,10 @@ export function throughScale(call: Call, edit: Edit): Edit {
       : []
     if (!results.every((result) => jsonEquals(result, view))) throw cannotApply()
     const uid = text(metaOf(scale), "uid")
-    if (uid && uid !== metaOf(live)["uid"]) {
-      const { group, plural, custom } = call.resource
+    const { group, plural, custom } = call.resource
+    if (uid && uid !== metaOf(live)["uid"] && !custom) {
       throw conflict(
-        { group, plural: custom ? plural : `${plural}/scale` },
+        { group, plural: `${plural}/scale` },
         call.name,
         `Precondition failed: UID in precondition: ${uid}`,
       )

@@ -12,7 +12,7 @@ import { dnsSubdomain } from "../validation/names.ts"
 import { Problems } from "../validation/Problems.ts"
 import { admitToNamespace, dropDuplicateOwners, warnOfFinalizers } from "./admission.ts"
 import { alreadyExists, conflict, forbidden, invalid, unclassified } from "./ApiError.ts"
-import type { Call } from "./Call.ts"
+import type { Call, Resource } from "./Call.ts"
 import { generateName, generateUid } from "./identifiers.ts"
 import { isDryRun } from "./options.ts"
 import { isLargerThan } from "./size.ts"
@@ -44,6 +44,15 @@ function validate(call: Call, object: Tree, old: Tree | undefined): void {
   rules.approve?.(object, old, call)
 }
 
+/**
+ * The real server compares a write with the object as it is read, and then as it is stored. So one
+ * that holds something which reading drops, such as empty labels, is written every time.
+ */
+const isAlreadyStored = (resource: Resource, next: Tree, existing: Tree): boolean =>
+  !defaultedOnRead.has(existing) &&
+  jsonEquals(next, existing) &&
+  (!resource.custom || jsonEquals(next, resource.toStorage(resource.fromStorage(existing))))
+
 /** Stores the object, unless this is a dry run or nothing would change. */
 export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
   const { server, resource, namespace } = call
@@ -51,7 +60,7 @@ export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
   if (dryRun) return resource.fromStorage(next)
   const existing = server.store.get(resource.groupKind, namespace, text(metaOf(object), "name"))
   const lacksDefaults = !resource.custom && next !== object
-  if (existing && defaultedOnRead.has(existing) === lacksDefaults && jsonEquals(next, existing)) {
+  if (existing && !lacksDefaults && isAlreadyStored(resource, next, existing)) {
     return resource.fromStorage(existing)
   }
   if (isLargerThan(next, ETCD_REQUEST_BYTES)) throw unclassified("etcdserver: request is too large")
