@@ -92,7 +92,12 @@ it("ends when it is refused", async () => {
   expect((await watchOver([reset, refusal(403)])).events).toBe("Synced Interrupted Forbidden")
 })
 
-it("bears the brief refusals of a server that has just restarted", async () => {
-  const { events } = await watchOver([reset, refusal(403), refusal(403), lastEvent])
+it("bears the refusals of a server that is slow to start again", async () => {
+  const { events } = await watchOver([
+    reset,
+    refusal(401),
+    ...Array(12).fill(refusal(403)),
+    lastEvent,
+  ])
   expect(events).toBe("Synced Interrupted Resumed Deleted")
 })

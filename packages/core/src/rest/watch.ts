@@ -18,8 +18,8 @@ const MAX_PAUSE_MS = 5000
 const MAX_RETRY_AFTER_MS = 60_000
 /** A connection that ends sooner, with no change seen, does not count as having worked. */
 const HEALTHY_AFTER_MS = 1000
-/** A server that has just restarted refuses everyone until it has loaded its RBAC rules. */
-const REFUSALS_AFTER_OUTAGE = 3
+/** A server that has just restarted refuses everyone until it has loaded its accounts and RBAC rules. */
+const REFUSALS_AFTER_OUTAGE_MS = 120_000
 const BUFFERED_EVENTS = 1024
 const EVENT_TYPES = { ADDED: "Added", MODIFIED: "Modified", DELETED: "Deleted" } as const
 
@@ -118,6 +118,9 @@ const follow = Effect.fnUntraced(function* (watcher: Watcher) {
 const isOutage = ({ _tag }: ClusterError): boolean =>
   _tag === "Unavailable" || _tag === "DiscoveryUnavailable"
 
+const isRefusal = ({ _tag }: ClusterError): boolean =>
+  _tag === "Forbidden" || _tag === "Unauthorized"
+
 const pause = Effect.fnUntraced(function* (failures: number, error: ClusterError | undefined) {
   const backoff = Math.min(FIRST_PAUSE_MS * 2 ** failures, MAX_PAUSE_MS)
   const asked = error?._tag === "Unavailable" ? (error.retryAfterMs ?? 0) : 0
@@ -129,7 +132,7 @@ const keepWatching = Effect.fnUntraced(function* (
   watcher: Watcher,
 ): Effect.fn.Return<never, ClusterError> {
   let failures = 0
-  let refusalsToBear = 0
+  let bearRefusalsUntil = -Infinity
   for (;;) {
     let connectedAt = Infinity
     watcher.progressed = false
@@ -140,13 +143,14 @@ const keepWatching = Effect.fnUntraced(function* (
     })
     const result = yield* Effect.result(attempt)
     const error = result._tag === "Failure" ? result.failure : undefined
-    const lastedMs = (yield* Clock.currentTimeMillis) - connectedAt
+    const now = yield* Clock.currentTimeMillis
+    const lastedMs = now - connectedAt
     const worked = !watcher.interrupted && (watcher.progressed || lastedMs >= HEALTHY_AFTER_MS)
-    if (worked) failures = refusalsToBear = 0
+    if (worked) [failures, bearRefusalsUntil] = [0, -Infinity]
     if (!error && worked) continue
 
-    if (!error || isOutage(error)) refusalsToBear = REFUSALS_AFTER_OUTAGE
-    else if (error._tag !== "Forbidden" || refusalsToBear-- === 0) return yield* error
+    if (!error || isOutage(error)) bearRefusalsUntil = now + REFUSALS_AFTER_OUTAGE_MS
+    else if (!isRefusal(error) || now > bearRefusalsUntil) return yield* error
     if (error && isExpired(error)) watcher.resourceVersion = undefined
     if (!watcher.interrupted) yield* watcher.emit({ type: "Interrupted" })
     watcher.interrupted = true
