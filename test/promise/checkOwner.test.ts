@@ -74,6 +74,21 @@ describe("checkOwner", () => {
     expect(names()).toEqual(["a"])
   })
 
+  it("records what an outdated pass created late, so that the next one prunes it", async () => {
+    const { cluster, engine, names, owner: outdated } = owned()
+    const slow = cluster.fail({ verb: "apply", name: "old", as: { latency: "10 seconds" } })
+    const late = engine.reconcile(planOf("old"), { owner: outdated, checkOwner: true })
+    await cluster.advance("1 second")
+    expect(slow.hits).toBe(1)
+    const options = { owner: cluster.patch(app, { spec: { image: "b" } }), checkOwner: true }
+    await engine.run(planOf("new"), options)
+    expect(names()).toEqual(["new"])
+    await Promise.allSettled([late])
+    expect(names()).toEqual(["new", "old"])
+    await engine.run(planOf("new"), options)
+    expect(names()).toEqual(["new"])
+  })
+
   it("writes nothing while it cannot find out", async () => {
     const { cluster, engine, writes, owner } = owned()
     cluster.deny({ kind: "WebApp" })

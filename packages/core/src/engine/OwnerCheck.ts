@@ -1,11 +1,19 @@
-import * as Deferred from "effect/Deferred"
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { ClusterService } from "../cluster/Cluster.ts"
-import { type ClusterError, Conflict } from "../errors/cluster.ts"
+import { type ClusterError, Conflict, Unavailable } from "../errors/cluster.ts"
 import { valueAt } from "../object/json.ts"
 import type { Manifest } from "../object/KubeObject.ts"
 import type { ObjectRef } from "../object/ref.ts"
+
+const IsExempt = Context.Reference<boolean>("kubeplan/IsExemptFromOwnerCheck", {
+  defaultValue: () => false,
+})
+
+/** For the closing write of the record: even an outdated pass must say what it has created. */
+export const whateverTheOwner = <A, E>(write: Effect.Effect<A, E>): Effect.Effect<A, E> =>
+  Effect.provideService(write, IsExempt, true)
 
 /** What a plan can depend on. A write of the status, the labels or the finalizers leaves it alone. */
 const versionOf = (owner: Manifest | undefined): string =>
@@ -22,24 +30,19 @@ const versionOf = (owner: Manifest | undefined): string =>
 export class OwnerCheck {
   /** Each of its writes waits for a read of the owner that began after the write was decided. */
   readonly cluster: ClusterService
-  readonly #outdated = Deferred.makeUnsafe<never, Conflict>()
+  #outdated: Conflict | undefined
   readonly #turn = Semaphore.makeUnsafe(1)
   readonly #read: Effect.Effect<void, ClusterError>
   #readsBegun = 0
-  #lastPassed = 0
+  #lastAnswered = 0
 
   constructor(cluster: ClusterService, subject: ObjectRef, owner: Manifest | undefined) {
     const expected = versionOf(owner)
     const detail = "the owner has changed since it was read, so its plan is out of date"
-    this.#read = Effect.flatMap(cluster.get(subject, { metadataOnly: true }), (live) =>
-      versionOf(live) === expected
-        ? Effect.void
-        : // As the failure of one write, it would be retried, and its siblings would go on.
-          Effect.andThen(
-            Deferred.fail(this.#outdated, new Conflict({ subject, detail })),
-            Effect.never,
-          ),
-    )
+    this.#read = Effect.flatMap(cluster.get(subject, { metadataOnly: true }), (live) => {
+      if (versionOf(live) !== expected) this.#outdated = new Conflict({ subject, detail })
+      return Effect.void
+    })
     const checked =
       <Args extends ReadonlyArray<unknown>, A>(
         write: (...args: Args) => Effect.Effect<A, ClusterError>,
@@ -56,21 +59,26 @@ export class OwnerCheck {
     }
   }
 
-  /** Ends the work, as a crash would, once the owner turns out to have changed. */
-  guard<A, E, R>(work: Effect.Effect<A, E, R>): Effect.Effect<A, E | Conflict, R> {
-    return Effect.raceFirst(work, Deferred.await(this.#outdated))
+  /** Fails a pass in which the owner turned out to have changed. */
+  guard<A, E, R>(pass: Effect.Effect<A, E, R>): Effect.Effect<A, E | Conflict, R> {
+    return Effect.tap(pass, () => (this.#outdated ? Effect.fail(this.#outdated) : Effect.void))
   }
 
   /** Writes that wait at the same time share a read. */
   #check(): Effect.Effect<void, ClusterError> {
-    return Effect.suspend(() => {
+    return Effect.gen({ self: this }, function* () {
+      if (yield* IsExempt) return
       const tooEarly = this.#readsBegun
       const readIfNeeded = Effect.suspend(() => {
-        if (this.#lastPassed > tooEarly) return Effect.void
+        if (this.#outdated || this.#lastAnswered > tooEarly) return Effect.void
         const number = ++this.#readsBegun
-        return Effect.map(this.#read, () => void (this.#lastPassed = number))
+        return Effect.map(this.#read, () => void (this.#lastAnswered = number))
       })
-      return this.#turn.withPermit(readIfNeeded)
+      yield* this.#turn.withPermit(readIfNeeded)
+      if (!this.#outdated) return
+      // A write that meets a Conflict is tried again at once.
+      const { subject, detail } = this.#outdated
+      return yield* new Unavailable({ subject, detail })
     })
   }
 }

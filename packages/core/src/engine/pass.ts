@@ -10,6 +10,7 @@ import { type AnyTask, wantedBy } from "../task/model.ts"
 import type { Waiting } from "../task/Outcome.ts"
 import { Attempts } from "./Attempts.ts"
 import type { ReconcileOptions } from "./options.ts"
+import { whateverTheOwner } from "./OwnerCheck.ts"
 import { secretsChanged } from "./secretChanges.ts"
 import type { Session } from "./Session.ts"
 
@@ -55,7 +56,7 @@ export const makePass = Effect.fnUntraced(function* (
     for (const placed of session.tasks) if (runsLast(placed.task) && !(yield* visit(placed))) break
   }
 
-  const saved = yield* Effect.result(session.store?.flush ?? Effect.void)
+  const saved = yield* Effect.result(whateverTheOwner(session.store?.flush ?? Effect.void))
   if (Result.isFailure(saved)) {
     // Until the record knows what they did, these tasks are not finished.
     for (const [path, attempt] of attempts.made) {

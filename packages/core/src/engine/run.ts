@@ -41,8 +41,7 @@ export function run<E, R, E2 = never, R2 = never>(
     const waker = new Waker(yield* Cluster, yield* Effect.scope)
     const session = yield* openSession(plan, options, { waker })
     yield* Effect.addFinalizer(() => countChanges(session.log.changes))
-    const work = loop(session, waker, options)
-    const status = yield* (session.ownerCheck?.guard(work) ?? work) as Effect.Effect<
+    const status = yield* loop(session, waker, options) as Effect.Effect<
       PlanStatus,
       E | E2 | KubeplanError,
       R2
@@ -67,7 +66,8 @@ const loop = Effect.fnUntraced(function* <R>(
   let readAt = now
 
   while (now < deadline) {
-    const pass = makePass(session, status, mode)
+    const work = makePass(session, status, mode)
+    const pass = session.ownerCheck?.guard(work) ?? work
     const result = yield* deadline === Infinity
       ? pass
       : Effect.raceFirst(pass, Effect.as(watchdog(deadline - now), undefined))
