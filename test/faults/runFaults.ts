@@ -157,6 +157,7 @@ export async function runFaults(plane: ControlPlane, options: FaultOptions): Pro
 
 /** Six kinds for each of two replicas. */
 const MAX_WATCHES = 12
+/** One for requests, and one for watches. */
 const MAX_SOCKETS = 2
 const MAX_HEAP_GROWTH = 1.5
 

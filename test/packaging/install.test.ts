@@ -2,23 +2,23 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, it, vi } from "vitest"
 import { tsc } from "../docs/typeCheck.ts"
 import { missingPrerequisite } from "../support/suites.ts"
 import { Consumer, pack, runIn } from "./Consumer.ts"
 import { findNode, howToGetNode } from "./nodeVersions.ts"
 import { manifest, publicNames, root } from "./repository.ts"
 
-const INSTALL_LIMIT_MS = 900_000
+vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 })
 
-const scratch = mkdtempSync(join(tmpdir(), "kubeplan-package-"))
+const scratch = mkdtempSync(join(tmpdir(), "kubeplan-install-"))
 const tool = (name: string) => join(root, "node_modules/.bin", name)
 const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`
 let tarball: string
 
 beforeAll(async () => {
   tarball = await pack(scratch)
-}, INSTALL_LIMIT_MS)
+})
 afterAll(() => rmSync(scratch, { recursive: true, force: true }))
 
 describe("the tarball", () => {
@@ -149,7 +149,7 @@ for (const [major, folder] of nodes) {
       expect(JSON.parse(readFileSync(installed, "utf8")).version).toMatch(
         new RegExp(`^${client}\\.`),
       )
-    }, INSTALL_LIMIT_MS)
+    })
     itWorks(consumer, major)
     if (major === 20) itServesNewcomers(consumer)
   })
@@ -159,7 +159,6 @@ for (const [major, folder] of nodes) {
     beforeAll(
       () =>
         (gitInstall ??= new Consumer(fromGit, builder).install(`git+${pathToFileURL(root).href}`)),
-      INSTALL_LIMIT_MS,
     )
     itWorks(new Consumer(fromGit, folder), major)
   })
