@@ -170,6 +170,19 @@ describe("skipping writes", () => {
     expect(fake.get(config).metadata.finalizers).toEqual(finalizers)
   })
 
+  it("creates again what it has just deleted, though cache and record still list it", async () => {
+    const fake = newCluster()
+    const renew = Plan.run(planOf(Task.delete("old", [seed]), Task.apply("new", [seed])), set)
+    await withProcess(fake, { cache: true }, async (run) => {
+      await run(renew)
+      await fake.advance(1)
+      fake.fail({ verb: "watch", as: { lag: "1 minute" } })
+      await inNewProcess(fake, Plan.run(Plan.make("side", [Task.apply("all", [seed])]), set))
+      await run(renew)
+    })
+    expect(fake.get(seed)).toBeDefined()
+  })
+
   it("switches on, off and on again faster than the cache hears of it", async () => {
     const fake = newCluster()
     const toggled = (enabled) => Plan.run(planOf(Task.toggle("it", enabled, [config, seed])), set)

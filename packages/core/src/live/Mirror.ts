@@ -11,6 +11,8 @@ const versionOf = (object: KubeObject): number => Number(object.metadata.resourc
 /** A collection kept current by a watch. It answers only while that watch is connected. */
 export class Mirror {
   readonly #objects = new Map<string, KubeObject>()
+  /** By identity, the UIDs of held objects that we have deleted, until the watch says so too. */
+  readonly #evicted = new Map<string, string | undefined>()
   readonly #settled = Deferred.makeUnsafe<void>()
   #isLive = false
   #newestVersion = 0
@@ -29,7 +31,13 @@ export class Mirror {
   }
 
   get(identity: string): KubeObject | undefined {
-    return this.#isLive ? this.#objects.get(identity) : undefined
+    const held = this.#isLive ? this.#objects.get(identity) : undefined
+    return held?.metadata.uid === this.#evicted.get(identity) ? undefined : held
+  }
+
+  /** Takes in our own delete early. */
+  evict(identity: string, uid: string | undefined): void {
+    if (this.#objects.has(identity)) this.#evicted.set(identity, uid)
   }
 
   /** Takes in our own write early. One that the watch has passed may already be deleted again. */
@@ -43,6 +51,7 @@ export class Mirror {
     this.#isLive = event.type !== "Interrupted"
     if (event.type === "Synced") {
       this.#objects.clear()
+      this.#evicted.clear()
       for (const object of event.objects) this.#store(object, false)
     }
     Deferred.doneUnsafe(this.#settled, Effect.void)
@@ -51,6 +60,8 @@ export class Mirror {
   #store(object: KubeObject, isDeleted: boolean): void {
     const identity = identityOf(refOf(object))
     this.#newestVersion = Math.max(this.#newestVersion, versionOf(object))
+    if (isDeleted && this.#evicted.get(identity) === object.metadata.uid)
+      this.#evicted.delete(identity)
     if (this.#holdsNewer(identity, object)) return
     if (isDeleted) this.#objects.delete(identity)
     else this.#objects.set(identity, object)

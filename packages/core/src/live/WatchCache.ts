@@ -49,6 +49,11 @@ export class WatchCache {
     }
   }
 
+  /** Hides an object that we have just deleted, at whichever version it is mirrored. */
+  evict(ref: ObjectRef, uid: string | undefined): void {
+    for (const { mirror } of this.#mirrors.values()) mirror.evict(identityOf(ref), uid)
+  }
+
   #started(query: ListQuery): Effect.Effect<Mirror> {
     const start = Effect.gen({ self: this }, function* () {
       const now = yield* Clock.currentTimeMillis

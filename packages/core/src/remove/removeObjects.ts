@@ -136,6 +136,7 @@ const deleteOne = Effect.fnUntraced(function* (
       cluster.delete(victim.ref, { propagation, uid, resourceVersion }),
     )
     if (Result.isSuccess(result)) {
+      run.session.cache?.evict(victim.ref, uid)
       log.report(run.path, victim, result.success === "absent" ? "absent" : "deleted")
       return true
     }
