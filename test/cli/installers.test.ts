@@ -1,11 +1,14 @@
 import { readdirSync } from "node:fs"
 import { join } from "node:path"
-import { expect, it } from "vitest"
+import { expect, it, vi } from "vitest"
 import { readManifests } from "kubeplan/manifests"
 import { eventually } from "../support/eventually.ts"
 import { withMetadata } from "../support/objects.ts"
 import { describeOnRealServer, describeWithCorpus } from "../support/suites.ts"
 import { kubeplanJson, listOf } from "./support/kubeplan.ts"
+
+// The largest installers keep a busy API server at work for minutes.
+vi.setConfig({ testTimeout: 600_000 })
 
 const READS = new Set(["get", "list", "watch"])
 

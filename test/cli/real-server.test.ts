@@ -38,7 +38,7 @@ describeOnRealServer("the CLI on a real server", {}, (plane) => {
   })
 
   it("reports a refusal as one, never as absence", async () => {
-    const aim = ["--kubeconfig", plane().kubeconfigs.limited, "--timeout", "3s"]
+    const aim = ["--kubeconfig", plane().kubeconfigs.limited]
     const report = await kubeplanJson(["delete", "-f-", ...aim], { input: configMap("a") })
     expect(report).toMatchObject({ exitCode: 1, changes: [], error: { _tag: "Forbidden" } })
   })

@@ -207,7 +207,7 @@ spec:
       error: { _tag: "Interrupted", message: expect.stringContaining("Deployment waits/d") },
     })
 
-    const late = await cli("apply --timeout 3s", [deployment("d")])
+    const late = await cli("apply --timeout 5s", [deployment("d")])
     expect(late).toMatchObject({ exitCode: 1, error: { _tag: "TimedOut" } })
     expect(late.error.message).toContain("Deployment waits/d")
 
@@ -234,7 +234,7 @@ spec:
     const { cli } = await inNamespace(target(), "held")
     const held = [withMetadata(configMap("a"), { finalizers: ["example.com/hold"] })]
     await cli("apply", held)
-    expect((await cli("delete --timeout 3s", held)).error.message).toContain("example.com/hold")
+    expect((await cli("delete --timeout 5s", held)).error.message).toContain("example.com/hold")
     expect((await cli("delete --no-wait", held)).exitCode).toBe(0)
   })
 
