@@ -54,7 +54,7 @@ export const locateDesired = Effect.fnUntraced(function* (
     }
     const stage = crd ? Stage.customResources : stageOf(written)
     const policy = policyOf(written, options)
-    desired.set(target.identity, { ...target, written, options, policy, stage, crd })
+    desired.set(target.identity, { written, options, policy, stage, crd, ...target })
   }
   return [...desired.values()]
 })

@@ -32,7 +32,7 @@ it("holds 10,000 objects with random names of 63 characters in one Secret", () =
     (digest(`a${index}`) + digest(`b${index}`)).toLowerCase().slice(0, 63),
   )
   const secret = Result.getOrThrow(encodeRecord(set, record))
-  expect(atob((secret.data)["record.gz"]).length).toBeLessThan(1024 * 1024 - 32)
+  expect(atob(secret.data["record.gz"]).length).toBeLessThan(1024 * 1024 - 32)
   expect(Result.getOrThrow(decodeRecord(set, secret)).members).toEqual(record.members)
 })
 

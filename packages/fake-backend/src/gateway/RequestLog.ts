@@ -15,7 +15,11 @@ export class RequestLog {
 
   /** The caller fills in the outcome once it is known. */
   add(request: FakeRequest, time: number): LogEntry {
-    const entry = { ...request, sequence: ++this.#sequence, time, status: 0, changed: false }
+    // On Node 20, adding fields after a spread costs several times as much.
+    const entry = Object.assign(
+      { sequence: ++this.#sequence, time, status: 0, changed: false },
+      request,
+    )
     if (this.#entries.push(entry) > 2 * this.#capacity) this.#entries = this.#kept()
     return entry
   }

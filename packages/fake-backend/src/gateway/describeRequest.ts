@@ -2,6 +2,8 @@ import { type ApiRequest, arrayAt, stringAt } from "#core"
 import type { Kinds } from "../client/Kinds.ts"
 import type { FakeRequest, Verb } from "./FakeRequest.ts"
 
+type Draft = { -readonly [Field in keyof FakeRequest]: FakeRequest[Field] }
+
 const HEALTH = new Set(["readyz", "livez", "healthz"])
 const NAMESPACE_SUBRESOURCES = new Set(["status", "finalize"])
 const NAME_SELECTOR = /(?:^|,)metadata\.name==?([^,\\]+)(?:,|$)/
@@ -11,7 +13,7 @@ export const isWatch = ({ method, query }: ApiRequest): boolean =>
 
 function decoded(segment: string): string {
   try {
-    return decodeURIComponent(segment)
+    return segment.includes("%") ? decodeURIComponent(segment) : segment
   } catch {
     return segment
   }
@@ -61,15 +63,12 @@ export function describeRequest(request: ApiRequest, kinds: Kinds): FakeRequest 
     request.method === "DELETE" && body !== undefined
       ? arrayAt(body, "dryRun").length > 0
       : Boolean(query?.["dryRun"])
-  return {
-    verb: subresource === "exec" ? "exec" : verbOf(request, addressed !== undefined),
-    path,
-    group,
-    resource,
-    ...(kind && { kind }),
-    ...(subresource && { subresource }),
-    ...(namespace && { namespace }),
-    ...(name && { name }),
-    ...(dryRun && { dryRun }),
-  }
+  const verb = subresource === "exec" ? "exec" : verbOf(request, addressed !== undefined)
+  const described: Draft = { verb, path, group, resource }
+  if (kind) described.kind = kind
+  if (subresource) described.subresource = subresource
+  if (namespace) described.namespace = namespace
+  if (name) described.name = name
+  if (dryRun) described.dryRun = dryRun
+  return described
 }

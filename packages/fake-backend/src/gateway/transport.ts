@@ -31,7 +31,7 @@ export const exchange = (
   Effect.andThen(
     Effect.yieldNow,
     Effect.callback<ApiResponse, TransportFailure>((resume) =>
-      Effect.sync(gateway.send(request, { ...callerOf(resume), ...overrides })),
+      Effect.sync(gateway.send(request, Object.assign(callerOf(resume), overrides))),
     ),
   )
 
@@ -39,10 +39,9 @@ export function memoryTransport(
   gateway: Gateway,
   headers: Readonly<Record<string, string>>,
 ): Transport {
-  const signed = (request: ApiRequest): ApiRequest => ({
-    ...request,
-    headers: { ...request.headers, ...headers },
-  })
+  const addsNothing = Object.keys(headers).length === 0
+  const signed = (request: ApiRequest): ApiRequest =>
+    addsNothing ? request : { ...request, headers: { ...request.headers, ...headers } }
   return {
     send: (request) => exchange(gateway, signed(request)),
     watch: Effect.fnUntraced(function* (request) {
