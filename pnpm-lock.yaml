@@ -15,8 +15,8 @@ importers:
         specifier: ^8.0.0
         version: 8.0.0
       '@noble/hashes':
-        specifier: ^1.8.2
-        version: 1.8.2
+        specifier: ^2.5.1
+        version: 2.5.1
       '@scure/base':
         specifier: ^2.4.0
         version: 2.4.0
@@ -381,9 +381,9 @@ packages:
   '@microsoft/tsdoc@0.17.1':
     resolution: {integrity: sha512-VHyYyyoH63jFoO3shpw9Zfijk5v/9p/VrClW35z0/q6ooK7sSmxpzOkS4iZPxs3vO4XtBW4H38HRAKkAMIK7DA==}
 
-  '@noble/hashes@1.8.2':
-    resolution: {integrity: sha512-VikVyIydzTgljeRv24Tm3dC6OlUzV9maz6WNtXgNsXXqSWsLggZ5SiVRjnIOuPIscCxpV/8PszvRW2mpsVgKBA==}
-    engines: {node: ^14.21.3 || >=16}
+  '@noble/hashes@2.5.1':
+    resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
+    engines: {node: '>= 20.19.0'}
 
   '@opentelemetry/api-logs@0.223.3':
     resolution: {integrity: sha512-QrilPPkh8Vd+NqLYGFDbMwH9s8ZrwtaW/6K26Q5f3ReqOxT3N8ikfs1EokgpRlab6mDP1Ppz5DOHlQ3tvXr1sg==}
@@ -2310,7 +2310,7 @@ snapshots:
 
   '@microsoft/tsdoc@0.17.1': {}
 
-  '@noble/hashes@1.8.2': {}
+  '@noble/hashes@2.5.1': {}
 
   '@opentelemetry/api-logs@0.223.3':
     dependencies:

@@ -14,16 +14,14 @@ vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 })
 const scratch = mkdtempSync(join(tmpdir(), "kubeplan-install-"))
 const tool = (name: string) => join(root, "node_modules/.bin", name)
 const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`
-let tarball: string
+let packed: Promise<string> | undefined
+const tarball = () => (packed ??= pack(scratch))
 
-beforeAll(async () => {
-  tarball = await pack(scratch)
-})
 afterAll(() => rmSync(scratch, { recursive: true, force: true }))
 
 describe("the tarball", () => {
   it("passes publint", async () => {
-    expect(await runIn(scratch, [tool("publint"), "run", tarball, "--strict"])).toContain(
+    expect(await runIn(scratch, [tool("publint"), "run", await tarball(), "--strict"])).toContain(
       "All good",
     )
   })
@@ -31,7 +29,7 @@ describe("the tarball", () => {
   it("passes are-the-types-wrong", async () => {
     const output = await runIn(scratch, [
       tool("attw"),
-      tarball,
+      await tarball(),
       "--profile",
       "esm-only",
       "--no-definitely-typed",
@@ -40,7 +38,7 @@ describe("the tarball", () => {
   })
 
   it("holds the licence and no test", async () => {
-    const files = (await runIn(scratch, ["tar", "-tzf", tarball])).split("\n")
+    const files = (await runIn(scratch, ["tar", "-tzf", await tarball()])).split("\n")
     expect(files).toContain("package/LICENSE")
     expect(files.filter((file) => /\.test\.|^package\/(test|bench|scripts)\//.test(file))).toEqual(
       [],
@@ -86,7 +84,7 @@ function itWorks(consumer: Consumer, major: number) {
 }
 
 function itServesNewcomers(consumer: Consumer) {
-  it("compiles and runs the examples", async () => {
+  it("compiles the examples, with declarations, and runs them", async () => {
     const filter = (file: string) => !file.endsWith(".test.ts")
     for (const name of ["operator", "quickstart.ts"]) {
       cpSync(join(root, "examples", name), join(consumer.dir, "src", name), {
@@ -144,7 +142,7 @@ for (const [major, folder] of nodes) {
   describe(`installed from the tarball, on Node ${major}, beside client-node ${client}`, () => {
     const consumer = new Consumer(join(scratch, `node-${major}`), folder)
     beforeAll(async () => {
-      await consumer.install(tarball, `@kubernetes/client-node@${client}`, nodeTypes)
+      await consumer.install(await tarball(), `@kubernetes/client-node@${client}`, nodeTypes)
       const installed = join(consumer.dir, "node_modules/@kubernetes/client-node/package.json")
       expect(JSON.parse(readFileSync(installed, "utf8")).version).toMatch(
         new RegExp(`^${client}\\.`),

@@ -59,3 +59,18 @@ export type {
   WaitOptions,
 } from "./task/options.ts"
 export type { Outcome } from "./task/Outcome.ts"
+
+// The builders' results. Without these names, the compiler cannot declare a function that returns one.
+export type { Check as InstallCheck, Step as InstallStep } from "./install/model.ts"
+export type { InstallResult } from "./install/run.ts"
+export type { OpenApiSchema } from "./object/shape.ts"
+export type { Group as GroupOf, Plan as PlanOf } from "./plan/model.ts"
+export type {
+  ApplyTask,
+  CustomTask,
+  DeleteTask,
+  PruneTask,
+  ToggleTask,
+  WaitTask,
+} from "./task/model.ts"
+export type { Done, Waiting } from "./task/Outcome.ts"

@@ -87,3 +87,21 @@ export type {
   WaitOptions,
   WatchEvent,
 } from "kubeplan"
+
+// The builders' results. Without these names, the compiler cannot declare a function that returns one.
+export type {
+  ApplyTask,
+  CustomTask,
+  DeleteTask,
+  Done,
+  GroupOf,
+  InstallCheck,
+  InstallResult,
+  InstallStep,
+  OpenApiSchema,
+  PlanOf,
+  PruneTask,
+  ToggleTask,
+  Waiting,
+  WaitTask,
+} from "kubeplan"

@@ -1,5 +1,5 @@
-import { hmac } from "@noble/hashes/hmac"
-import { sha256 } from "@noble/hashes/sha2"
+import { hmac } from "@noble/hashes/hmac.js"
+import { sha256 } from "@noble/hashes/sha2.js"
 
 const encoder = new TextEncoder()
 const decoder = new TextDecoder()

@@ -1,5 +1,6 @@
 import * as Result from "effect/Result"
-import { gunzipSync, gzipSync } from "fflate"
+// The build for Node differs only in loading `node:module`, for worker threads.
+import { gunzipSync, gzipSync } from "fflate/browser"
 import { fromBase64, toBase64, utf8Bytes, utf8Text } from "../object/encoding.ts"
 import { stringAt } from "../object/json.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
