@@ -22,7 +22,6 @@ function defaults(service: Tree): void {
   }
   if (isExternal(spec)) fill(spec, { externalTrafficPolicy: "Cluster" })
   if (needsAddress(spec)) fill(spec, { internalTrafficPolicy: "Cluster" })
-  else delete spec["internalTrafficPolicy"]
   if (!isLoadBalancer(spec)) return
   fill(spec, { allocateLoadBalancerNodePorts: true })
   for (const ingress of ingressOf(service)) if (ingress["ip"]) fill(ingress, { ipMode: "VIP" })
@@ -33,6 +32,7 @@ export const serviceRules: KindRules = {
   defaults,
   prepare: (service, old, call) => {
     if (!call.subresource) allocate(service, old, call)
+    if (!needsAddress(specOf(service))) delete specOf(service)["internalTrafficPolicy"]
   },
   validate: validateService,
   validateStatus: (problems, service) => {
