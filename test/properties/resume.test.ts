@@ -188,7 +188,11 @@ describe("resuming", () => {
         quiet = later === earlier ? quiet + 1 : 0
       }
       expect(await pass(status, { repair })).toEqual(status)
-      expect(fake.objects()).toEqual(before)
+      // Without a set a repair sends everything, and the server stores a Job anew on its first update.
+      const isStoredAnew = ({ kind }) => repair && !scenario.set && kind === "Job"
+      const settled = (objects) =>
+        objects.map((it) => (isStoredAnew(it) ? withMetadata(it, { resourceVersion: "" }) : it))
+      expect(settled(fake.objects())).toEqual(settled(before))
       reach(status.state)
     },
   )
