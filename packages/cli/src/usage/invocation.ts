@@ -73,7 +73,7 @@ function suggestion(written: string, known: ReadonlyArray<string>): string {
   return distance(written, nearest) <= 2 ? `; did you mean ${nearest}?` : ""
 }
 
-export function unknownCommand([first, second]: ReadonlyArray<string>): UsageError {
+function unknownCommand([first, second]: ReadonlyArray<string>): UsageError {
   if (first === undefined) return new UsageError({ message: "a command is missing" })
   if (first === "fake" && second === undefined) {
     return new UsageError({ message: '"fake" must be followed by serve or capture' })

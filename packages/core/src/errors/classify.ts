@@ -49,7 +49,7 @@ export const messageOf = (error: unknown): string =>
   (error instanceof Error ? error.message : stringAt(error, "message")) ||
   (typeof error === "string" ? error : tagOf(error))
 
-export const persistenceOfTag = (tag: string): Persistence =>
+const persistenceOfTag = (tag: string): Persistence =>
   (valueAt(PERSISTENCE, tag) as Persistence | undefined) ?? "permanent"
 
 /** An error of the user's own is permanent unless it has `transient: true`. */

@@ -10,7 +10,7 @@ const FIRST_BACKOFF_MS = 200
 const MAX_BACKOFF_MS = { transient: 30_000, blocked: 10_000 } as const
 const MAX_MESSAGE_LENGTH = 1500
 
-export const onceKeyOf = ({ options: { once } }: AnyTask): string | undefined =>
+const onceKeyOf = ({ options: { once } }: AnyTask): string | undefined =>
   once === undefined || once === false ? undefined : String(once)
 
 /** Drops `undefined`, so that a status equals its own round trip through JSON. */
@@ -30,7 +30,7 @@ const pending = ({ task, groups }: PlacedTask): TaskStatus =>
     once: onceKeyOf(task),
   })
 
-export const progressOf = ({ applied, jobs, deleting }: TaskProgress): TaskProgress =>
+const progressOf = ({ applied, jobs, deleting }: TaskProgress): TaskProgress =>
   defined<TaskProgress>({
     applied,
     jobs: jobs?.length ? jobs : undefined,
@@ -68,7 +68,7 @@ export interface Attempt {
   readonly now: number
 }
 
-export function deadlineOf({ placed, before, now }: Attempt): number | undefined {
+function deadlineOf({ placed, before, now }: Attempt): number | undefined {
   const { timeout } = placed.task.options
   const limit = timeout === undefined ? undefined : millisecondsOf(timeout)
   if (limit === undefined || limit === Infinity) return undefined

@@ -1,9 +1,9 @@
 import * as Result from "effect/Result"
 import type { KubeObject, Manifest } from "kubeplan"
-import { copyManifest, recordAt, stringAt } from "#core"
+import { snapshot, recordAt, stringAt } from "#core"
 
 export function plainObjectOf(manifest: Manifest): KubeObject {
-  const copy = copyManifest(manifest)
+  const copy = snapshot(manifest)
   if (Result.isSuccess(copy)) return copy.success
   throw new TypeError(`Not a Kubernetes object: ${copy.failure}`)
 }

@@ -7,7 +7,7 @@ export const INSTANCE_FORMAT = 1
 const SECRET_TYPE = "kubeplan.dev/instance"
 const SECRET_KEY = "instance"
 
-export const OCCASIONS = ["install", "update", "upgrade", "trigger", "uninstall"] as const
+const OCCASIONS = ["install", "update", "upgrade", "trigger", "uninstall"] as const
 export type Occasion = (typeof OCCASIONS)[number]
 
 /** All that an instance remembers. */

@@ -6,15 +6,7 @@ import { didYouMean } from "../spelling.ts"
 const TYPES = ["string", "integer", "number", "boolean", "array", "map"]
 
 /** Optional checks of what a user interface would show. */
-export const PARAMETER_CHECKS = [
-  "display",
-  "hint",
-  "desc",
-  "type",
-  "hasgroup",
-  "groups",
-  "all",
-] as const
+const PARAMETER_CHECKS = ["display", "hint", "desc", "type", "hasgroup", "groups", "all"] as const
 export type ParameterCheck = (typeof PARAMETER_CHECKS)[number]
 
 type Complaints = ReadonlyArray<string | false | undefined>

@@ -1,7 +1,7 @@
 import * as Result from "effect/Result"
 import fc, { type Arbitrary } from "fast-check"
 import type { Manifest } from "kubeplan"
-import { copyManifest, kindDefinedBy, stringAt } from "#core"
+import { snapshot, kindDefinedBy, stringAt } from "#core"
 import { converges } from "../laws/converges.ts"
 import { idempotent } from "../laws/idempotent.ts"
 import type { Law } from "../laws/Law.ts"
@@ -54,7 +54,7 @@ function refuse(problem: string): never {
 }
 
 function optionalCrdOf(given: Manifest): OptionalCrd {
-  const copy = copyManifest(given)
+  const copy = snapshot(given)
   if (Result.isFailure(copy)) return refuse(`optionalCrds: ${copy.failure}`)
   const manifest = copy.success
   const kind =
