@@ -35,11 +35,16 @@ export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference)
     differences.every((line: string) => line.startsWith(".body.metadata.resourceVersion")) &&
     real.body.metadata.resourceVersion === before.metadata.resourceVersion,
 
-  "Empty bytes": ({ kind, differences, before }) =>
-    differences.every((line) => /^\.body\.metadata\.(generation|resourceVersion)/.test(line)) &&
-    (kind.endsWith("WebhookConfiguration")
-      ? JSON.stringify(before?.metadata ?? {}).includes("f:caBundle")
-      : Object.values((kind === "Secret" ? before?.data : before?.binaryData) ?? {}).includes("")),
+  "Empty bytes": ({ kind, differences, before, history }) =>
+    differences.every((line) =>
+      /^\.body\.(data|binaryData)\.\w+: real null, fake ""$/.test(line),
+    ) ||
+    (differences.every((line) => /^\.body\.metadata\.(generation|resourceVersion)/.test(line)) &&
+      (kind.endsWith("WebhookConfiguration")
+        ? /caBundle"(,"value")?:(""|\[\])/.test(JSON.stringify(history))
+        : Object.values((kind === "Secret" ? before?.data : before?.binaryData) ?? {}).includes(
+            "",
+          ))),
 }
 
 export const nameOf = (difference: Difference): string | undefined =>

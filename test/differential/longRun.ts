@@ -7,7 +7,7 @@ import { startControlPlane } from "../support/controlPlane.ts"
 import { runCampaign, summarise, unexplained } from "./campaign.ts"
 import { COMPARED_SERVER, connect } from "./realServer.ts"
 
-const [operations = 100_000, firstSeed = 1_000_000] = process.argv.slice(2).map(Number)
+const [operations = 100_000, firstSeed = 200_000] = process.argv.slice(2).map(Number)
 if (![operations, firstSeed].every((value) => Number.isSafeInteger(value) && value >= 0)) {
   throw new Error("Usage: npm run differential -- [OPERATIONS] [FIRST_SEED]")
 }

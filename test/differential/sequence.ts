@@ -21,6 +21,8 @@ export interface Difference extends Exchange {
   /** The object on the real server before the request. */
   readonly before?: Json
   readonly definition?: Json
+  /** The requests of the sequence so far, as the real server got them. */
+  readonly history: ReadonlyArray<ApiRequest>
 }
 
 export interface Outcome {
@@ -97,12 +99,20 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
   const place = { kind, namespace: `run-${seed}`, names: [`a${seed}`, `b${seed}`] }
   const known: Record<Side, Array<Known>> = { real: [{}, {}], fake: [{}, {}] }
   const outcome: Outcome = { kind: kind.kind, codes: [], events: 0, differences: [] }
+  const history: Array<ApiRequest> = []
   let definition: Json
 
   /** Gives whether the servers agree. */
   function record(exchange: Exchange, before?: Json): boolean {
     if (exchange.differences.length === 0) return true
-    outcome.differences.push({ ...exchange, seed, kind: kind.kind, before, definition })
+    outcome.differences.push({
+      ...exchange,
+      seed,
+      kind: kind.kind,
+      before,
+      definition,
+      history: [...history],
+    })
     return false
   }
 
@@ -112,6 +122,7 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
     const before = known.real[target]!.live
     let exchange = await pair.sendEach((side) => requestOf(operation, place, known[side][target]!))
     outcome.codes.push(exchange.real.status)
+    history.push(exchange.request)
     const agrees = record(exchange, before)
     const succeeded = [exchange.real, exchange.fake].some(
       ({ status }) => status >= 200 && status < 300,

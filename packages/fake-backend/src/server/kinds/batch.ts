@@ -161,9 +161,15 @@ export const jobRules: KindRules = {
   },
   toStorage: (job) =>
     metaOf(job)["labels"] ? job : withMeta(job, { labels: metaOf(templateOf(job))["labels"] }),
-  validateStatus: (problems, job) => {
+  validateStatus: (problems, job, old) => {
     const status = child(job, "status")
     for (const key in status) problems.nonNegative(`status.${key}`, status[key])
+    const { completionMode, completions, parallelism } = specOf(job)
+    const isElastic = completionMode === "Indexed" && completions === parallelism
+    for (const key of isElastic ? ["failed"] : ["failed", "succeeded"]) {
+      if (int(status, key) >= int(child(old, "status"), key)) continue
+      problems.invalid(`status.${key}`, int(status, key), `cannot decrease the ${key} counter`)
+    }
     if (status["ready"] !== undefined && int(status, "ready") > int(status, "active")) {
       problems.invalid("status.ready", status["ready"], "cannot set more ready pods than active")
     }

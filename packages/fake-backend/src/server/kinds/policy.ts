@@ -2,6 +2,7 @@
 import { conditionsOf } from "../custom/definition.ts"
 import { forbidden } from "../rest/ApiError.ts"
 import type { KindRules } from "../rest/Call.ts"
+import { nanosOf } from "../shape/quantity.ts"
 import { child, ensure, int, items, metaOf, specOf, text, type Tree } from "../tree.ts"
 import { validateSelector } from "../validation/metadata.ts"
 import { pathSegment, qualifiedName } from "../validation/names.ts"
@@ -22,6 +23,7 @@ function validateConditions(problems: Problems, object: Tree): void {
 
 export const disruptionBudgetRules: KindRules = {
   name: pathSegment,
+  checksMetadataLast: true,
   validate: (problems, budget) => {
     const spec = specOf(budget)
     if (spec["minAvailable"] !== undefined && spec["maxUnavailable"] !== undefined) {
@@ -123,6 +125,30 @@ export const quotaRules: KindRules = {
   returnsDeleted: true,
 }
 
+/** A lesser and a greater amount, and under which of the two a breach is reported. */
+const LIMIT_ORDER = [
+  ["min", "max", "min"],
+  ["min", "defaultRequest", "defaultRequest"],
+  ["defaultRequest", "max", "defaultRequest"],
+  ["defaultRequest", "default", "defaultRequest"],
+  ["min", "default", "default"],
+  ["default", "max", "default"],
+] as const
+
+function validateLimitOrder(problems: Problems, path: string, limit: Tree): void {
+  for (const [lesser, greater, blamed] of LIMIT_ORDER) {
+    for (const [name, amount] of Object.entries(child(limit, lesser))) {
+      const bound = child(limit, greater)[name]
+      if (bound === undefined || nanosOf(amount) <= nanosOf(bound)) continue
+      problems.invalid(
+        `${path}.${blamed}[${name}]`,
+        amount,
+        `${lesser} value is greater than ${greater} value`,
+      )
+    }
+  }
+}
+
 export const limitRangeRules: KindRules = {
   defaults: (range) => {
     for (const limit of items(specOf(range), "limits")) {
@@ -144,6 +170,7 @@ export const limitRangeRules: KindRules = {
       problems.check(`${at}.type`, type, qualifiedName)
       for (const key of ["max", "min", "default", "defaultRequest"])
         validateAmounts(problems, `${at}.${key}`, child(limit, key))
+      validateLimitOrder(problems, at, limit)
     }),
   createsOnUpdate: true,
 }

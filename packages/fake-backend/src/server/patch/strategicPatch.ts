@@ -33,6 +33,7 @@ export function strategicPatch(shape: Shape | undefined, target: Tree, patch: Tr
     if (value === null) delete result[name]
     else if (name !== key) {
       if (!Array.isArray(live) || !Array.isArray(value)) continue
+      checkItemTypes(live, value)
       result[name] = live.filter((item) => !value.includes(item))
     } else if (isTree(live) && isTree(value)) {
       const below = shape?.kind === "map" ? shapeOfKey(shape, key) : undefined
@@ -75,10 +76,7 @@ function identityIn(field: Field | undefined): (item: unknown) => unknown {
 
 function mergeLists(field: Field | undefined, live: List, patch: List): List {
   if (!field?.patchStrategy?.includes("merge")) return patch
-  const types = [...live, ...patch].map((item) =>
-    Array.isArray(item) ? "list" : item === null ? "null" : typeof item,
-  )
-  if (new Set(types).size > 1) throw unclassified("list element types are not identical")
+  checkItemTypes(live, patch)
   const identity = identityIn(field)
   const directiveOf = (item: unknown): unknown => (isTree(item) ? item["$patch"] : undefined)
   const plain = patch.filter((item) => directiveOf(item) === undefined)
@@ -142,4 +140,11 @@ function arrange(
     result.push((otherFirst ? others : patched).shift())
   }
   return [...result, ...others, ...patched]
+}
+
+function checkItemTypes(live: List, patch: List): void {
+  const types = [...live, ...patch].map((item) =>
+    Array.isArray(item) ? "list" : item === null ? "null" : typeof item,
+  )
+  if (new Set(types).size > 1) throw unclassified("list element types are not identical")
 }

@@ -92,6 +92,8 @@ export interface KindRules {
   readonly needsVersionOnUpdate?: boolean
   /** Finalizers need no domain. */
   readonly takesPlainFinalizers?: boolean
+  /** On creation, faults in the metadata are reported only when there are no others. */
+  readonly checksMetadataLast?: boolean
   readonly selectable?: SelectableFields
   readonly scale?: ScalePaths
 

@@ -38,7 +38,10 @@ function validate(call: Call, object: Tree, old: Tree | undefined): void {
   validateMetadata(problems, metadata)
   if (!rules.takesPlainFinalizers) validateFinalizerDomains(problems, metadata)
   const check = old && subresource === "status" ? rules.validateStatus : rules.validate
+  const ofMetadata = problems.all.length
   check?.(problems, object, old, call)
+  if (!old && rules.checksMetadataLast && problems.all.length > ofMetadata)
+    problems.all.splice(0, ofMetadata)
   if (problems.all.length > 0) throw invalid(resource, text(metadata, "name"), problems.all)
   if (resource.custom && !subresource) warnOfFinalizers(call, object, old)
   rules.approve?.(object, old, call)

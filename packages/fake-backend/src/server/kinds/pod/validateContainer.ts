@@ -108,6 +108,8 @@ function validateVariable(problems: Problems, path: string, variable: Tree): voi
       `error converting fieldPath: field label not supported: ${field}`,
     )
   }
+  if (child(source, "resourceFieldRef")["resource"] === "")
+    problems.required(`${at}.resourceFieldRef.resource`)
   for (const kind of ["configMapKeyRef", "secretKeyRef"].filter((key) => source[key])) {
     problems.check(`${at}.${kind}.name`, text(child(source, kind), "name"), dnsSubdomain)
     problems.requiredAs(`${at}.${kind}.key`, text(child(source, kind), "key"), configKey)

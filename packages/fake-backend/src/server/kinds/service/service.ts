@@ -42,6 +42,8 @@ export const serviceRules: KindRules = {
     }
     ingressOf(service).forEach((ingress, index) => {
       if (ingress["ip"]) problems.check(`${path}[${index}].ip`, text(ingress, "ip"), ipAddress)
+      if (ingress["ip"] && !ingress["ipMode"])
+        problems.required(`${path}[${index}].ipMode`, "must be specified when `ip` is set")
     })
   },
   createsOnUpdate: true,

@@ -153,6 +153,6 @@ export function validateService(problems: Problems, service: Tree, old: Tree | u
   validateType(problems, spec)
   validateLabels(problems, "spec.selector", child(spec, "selector"))
   validateTraffic(problems, spec)
-  if (problems.all.length === 0 && needsAddress(spec) && !spec["clusterIPs"])
+  if (needsAddress(spec) && spec["clusterIP"] && !spec["clusterIPs"])
     problems.required("spec.clusterIPs")
 }
