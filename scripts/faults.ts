@@ -34,7 +34,7 @@ try {
       Object.fromEntries(Object.entries(sample).map(([name, value]) => [name, rounded(value)])),
     ),
   )
-  console.log(`Left to the garbage collector: ${leftToCollector}`)
+  console.log(`Left to the garbage collector: ${leftToCollector.join(", ") || "nothing"}`)
   console.log(problems.length === 0 ? "Nothing was lost, repeated or leaked." : problems.join("\n"))
   process.exitCode = problems.length === 0 ? 0 : 1
 } finally {

@@ -8,7 +8,7 @@ import type { ControlPlane } from "../support/controlPlane.ts"
 import { eventually } from "../support/eventually.ts"
 import { createdTooOften, differences, leftToCollector } from "./audit.ts"
 import { flowSchema, priorityLevel, serverCounts } from "./flowControl.ts"
-import { Mirror } from "./Mirror.ts"
+import { keyOf, Mirror } from "./Mirror.ts"
 import { bundleOperator, Replica, type Usage } from "./Replica.ts"
 import { insist, PATIENCE, Users } from "./Users.ts"
 import { finishWorkloads } from "./workloads.ts"
@@ -31,7 +31,7 @@ export interface Sample extends Usage {
 export interface FaultReport {
   /** Memory and sockets are those of the replica that is killed only before the first sample. */
   readonly samples: Sample[]
-  readonly leftToCollector: number
+  readonly leftToCollector: string[]
   readonly problems: string[]
 }
 
@@ -152,7 +152,7 @@ export async function runFaults(plane: ControlPlane, options: FaultOptions): Pro
     ...growth(samples),
     ...(throttled > 0 ? [] : ["the server never answered 429"]),
   ]
-  return { samples, leftToCollector: leftToCollector(mirror, users).length, problems }
+  return { samples, leftToCollector: leftToCollector(mirror, users).map(keyOf), problems }
 }
 
 /** Six kinds for each of two replicas. */
