@@ -35,7 +35,7 @@ try {
     ),
   )
   console.log(`Left to the garbage collector: ${leftToCollector.join(", ") || "nothing"}`)
-  console.log(problems.length === 0 ? "Nothing was lost, repeated or leaked." : problems.join("\n"))
+  console.log(problems.length === 0 ? "Every check has passed." : problems.join("\n"))
   process.exitCode = problems.length === 0 ? 0 : 1
 } finally {
   await plane.stop()

@@ -89,6 +89,27 @@ describe("checkOwner", () => {
     expect(names()).toEqual(["new"])
   })
 
+  it("does not bring back the record that a faster teardown has removed", async () => {
+    const { cluster, engine, owner } = owned()
+    await engine.run(planOf("a"), { owner })
+    cluster.delete(app)
+    const options = { owner: cluster.get(app), checkOwner: true }
+    const slow = cluster.fail({
+      verb: "delete",
+      name: "a",
+      times: 1,
+      as: { latency: "10 seconds" },
+    })
+    const late = engine.reconcile(Plan.teardown(), options)
+    await cluster.advance("1 second")
+    expect(slow.hits).toBe(1)
+    await engine.teardown(options)
+    cluster.patch(app, { metadata: { finalizers: null } })
+    cluster.clearRequests()
+    await expect(late).rejects.toBeInstanceOf(Conflict)
+    expect(cluster.requests({ kind: "Secret" }).filter(({ changed }) => changed)).toEqual([])
+  })
+
   it("writes nothing while it cannot find out", async () => {
     const { cluster, engine, writes, owner } = owned()
     cluster.deny({ kind: "WebApp" })
