@@ -35,6 +35,19 @@ export const KNOWN_DIFFERENCES: Readonly<Record<string, (difference: Difference)
     differences.every((line: string) => line.startsWith(".body.metadata.resourceVersion")) &&
     real.body.metadata.resourceVersion === before.metadata.resourceVersion,
 
+  "Fraction of a second": ({ request, differences }) =>
+    /:\d\d\.\dZ"/.test(JSON.stringify(request.body ?? {})) &&
+    differences.every((line) => /^\.body\.metadata\.(managedFields|resourceVersion)/.test(line)),
+
+  "Hidden traffic policy": ({ request, differences, before }) =>
+    request.path.endsWith("/status") &&
+    before?.spec?.type === "ExternalName" &&
+    differences.every((line) => line.startsWith(".body.spec.internalTrafficPolicy")),
+
+  "Node port in a dry run": ({ request, differences }) =>
+    request.query?.dryRun !== undefined &&
+    differences.every((line) => /nodePort: real \d+, fake "<port>"$/i.test(line)),
+
   "Empty bytes": ({ kind, differences, before, history }) =>
     differences.every((line) =>
       /^\.body\.(data|binaryData)\.\w+: real null, fake ""$/.test(line),

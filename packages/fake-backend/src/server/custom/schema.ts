@@ -35,7 +35,7 @@ export function shapeOfSchema(schema: Tree, metadata: Shape, isResource = false)
   const scalar = typeof type === "string" ? SCALARS[type] : undefined
   if (scalar) {
     const untyped = scalar === "string" && format !== undefined && format !== "byte"
-    return { kind: "scalar", scalar: untyped ? "intOrString" : scalar }
+    return { kind: "scalar", scalar: untyped ? "formatted" : scalar }
   }
   const properties = optional(schema, "properties")
   const atomic = schema[MAP_TYPE] === "atomic"

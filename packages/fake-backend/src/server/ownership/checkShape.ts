@@ -20,6 +20,8 @@ export function checkShape(
 ): string | undefined {
   if (value === null || value === undefined || shape.kind === "free") return undefined
   if (shape.kind === "scalar") {
+    // Its schema has no type, so a wrong value is found only later, when it is decoded.
+    if (shape.scalar === "intOrString") return undefined
     const expected = EXPECTED[shape.scalar]
     if (expected ? typeof value === expected : typeof value !== "object") return undefined
     const wanted = expected === "number" ? "numeric (int or float)" : (expected ?? "any scalar")

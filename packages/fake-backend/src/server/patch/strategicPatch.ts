@@ -108,6 +108,8 @@ function mergeInOrder(
   }
   const identity = identityIn(field)
   const [liveList, patchList] = [live, patch] as Array<List | undefined>
+  if (!liveList && patchList?.length === 0)
+    throw unclassified("no elements in any of the given slices")
   const wanted = (order as List).map(identity)
   let place = 0
   for (const item of wanted.length > 0 ? (patchList ?? []) : []) {

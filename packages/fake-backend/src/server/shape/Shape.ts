@@ -5,6 +5,8 @@ export type Scalar =
   | "microTime"
   | "quantity"
   | "intOrString"
+  /** A text with a format, in a CRD: any value that is not a collection. */
+  | "formatted"
   | "int32"
   | "int64"
   | "number"

@@ -106,6 +106,7 @@ const ZERO: Readonly<Record<Scalar, unknown>> = {
   microTime: null,
   quantity: "0",
   intOrString: 0,
+  formatted: "",
   int32: 0,
   int64: 0,
   number: 0,
@@ -129,6 +130,7 @@ function decodeScalar(scalar: Scalar, value: unknown): unknown {
       return isInt32(value) ? value : undefined
     case "int64":
       return Number.isInteger(value) && Math.abs(value as number) <= 2 ** 63 ? value : undefined
+    case "formatted":
     case "intOrString":
       return typeof value === "string" || isInt32(value) ? value : undefined
     case "quantity":
