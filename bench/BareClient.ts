@@ -11,7 +11,7 @@ export interface Server {
   readonly kubeconfig: string
 }
 
-const IN_FLIGHT = 16
+export const IN_FLIGHT = 16
 
 const collectionOf = ({ apiVersion, kind, metadata: { namespace } }: KubeObject): string =>
   `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}${namespace ? `/namespaces/${namespace}` : ""}/${kind.toLowerCase()}s`

@@ -46,14 +46,14 @@ export async function nextStep(arena: Arena): Promise<Array<Row>> {
 }
 
 export async function fake(arena: Arena): Promise<Array<Row>> {
-  const { fakePerSecond, realPerSecond, createMs, firstCreateMs } =
+  const { fakePerSecond, coldPerSecond, realPerSecond, createMs, firstCreateMs } =
     await arena.runWorker<FakeResult>("fake")
   const share = Math.round(arena.startMs / createMs)
   return [
     {
       work: "Fake, applies a second",
       goal: "≥ 20× the real server",
-      measured: `${times(fakePerSecond / realPerSecond)} (${Math.round(fakePerSecond)} to ${Math.round(realPerSecond)})`,
+      measured: `${times(fakePerSecond / realPerSecond)} (${Math.round(fakePerSecond)} to ${Math.round(realPerSecond)}; the first thousand in a process, ${Math.round(coldPerSecond)})`,
       isMet: fakePerSecond >= 20 * realPerSecond,
     },
     {

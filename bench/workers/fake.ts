@@ -1,20 +1,23 @@
 import * as Effect from "effect/Effect"
 import { Cluster } from "kubeplan"
 import { fakeCluster } from "kubeplan/fake"
-import { BareClient } from "../BareClient.ts"
+import { BareClient, IN_FLIGHT } from "../BareClient.ts"
 import { input } from "../input.ts"
 import { median, timed, untilQuiet } from "../measure.ts"
 import { mixedObjects, namespaceOf, widgetCrd } from "../workload.ts"
 
 const COUNT = 1000
-const WARM_UP = 10
+const WARM_UP = 20
 const { server, rounds } = input()
 
 async function applyToFake(): Promise<number> {
   const objects = mixedObjects(COUNT, "default")
   const { layer } = fakeCluster({ crds: [widgetCrd] })
   const applyAll = Cluster.use((cluster) =>
-    Effect.forEach(objects, (object) => cluster.apply(object), { discard: true }),
+    Effect.forEach(objects, (object) => cluster.apply(object), {
+      concurrency: IN_FLIGHT,
+      discard: true,
+    }),
   )
   return timed(() => Effect.runPromise(Effect.provide(applyAll, layer)))
 }
@@ -47,6 +50,7 @@ bare.close()
 const perSecond = (samples: ReadonlyArray<number>): number => (COUNT * 1000) / median(samples)
 const result = {
   fakePerSecond: perSecond(fakeRounds.slice(WARM_UP)),
+  coldPerSecond: perSecond(fakeRounds.slice(0, 1)),
   realPerSecond: perSecond(realRounds),
   createMs: median(creations),
   firstCreateMs,

@@ -2,7 +2,7 @@ import { Effect } from "effect"
 import { Plan, Status, Task } from "kubeplan"
 import { fakeCluster } from "kubeplan/fake"
 import { describe, expect, it } from "vitest"
-import { configMap, deployment, secret, withMetadata } from "../support/objects.ts"
+import { configMap, deployment, namespace, secret, withMetadata } from "../support/objects.ts"
 import { actions, annotated, openWorld } from "./world.ts"
 
 const open = async (options = {}) => {
@@ -153,6 +153,17 @@ describe("resuming", () => {
       after.map((it, index) => it.lastTransitionTime === before[index].lastTransitionTime),
     ).toEqual([true, false, false])
   })
+})
+
+it("reports an object once, though its kind goes between two passes", async () => {
+  const { w, fake } = await open()
+  const held = withMetadata(namespace("held"), { finalizers: ["example.com/hold"] })
+  const objects = [w.crd(), w.widget("w"), held]
+  await w.run([Task.apply("t", objects)])
+  const onStatus = () =>
+    Effect.sync(() => fake.get(held) && fake.patch(held, { metadata: { finalizers: null } }))
+  const { changes } = await w.run([Task.delete("t", objects)], { onStatus })
+  expect(changes.map(({ action }) => action)).toEqual(["deleted", "deleted", "deleted"])
 })
 
 describe("watching", () => {

@@ -196,8 +196,9 @@ describeOnRealServer("the real backend", { flags: ["--goaway-chance=0.02"] }, (p
       await eventually(() => seen.includes(`Added ${fault}`))
       await eventually(() => run(cluster.serverVersion))
     }
+    // A reset can look like a clean end, after which the watch is renewed at once and says nothing.
     expect(seen.join(", ")).toMatch(
-      /Added none, Interrupted, Resumed, .*Added cut, Interrupted, Resumed, .*Added silence/,
+      /^Synced, Added none, (Interrupted, Resumed, )*Added cut, (Interrupted, Resumed, )+Added silence/,
     )
     await close()
     await eventually(() => relay.sockets.size === 0)

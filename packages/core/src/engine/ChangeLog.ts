@@ -19,6 +19,10 @@ export class ChangeLog {
       if (!changes?.has(identity)) changes?.set(identity, undefined)
   }
 
+  has(task: string, identity: string): boolean {
+    return this.#byTask.get(task)?.has(identity) ?? false
+  }
+
   /** The first write stands: an object created in one pass is not `unchanged` after the next. */
   report(task: string, { ref, identity }: Target, action: Action, reason?: string): void {
     const changes = this.#byTask.get(task)

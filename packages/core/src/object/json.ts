@@ -43,11 +43,12 @@ export function setOwn(target: Record<string, unknown>, key: string, value: unkn
 }
 
 export function cloneJson<A>(value: A): A {
+  if (typeof value !== "object" || value === null) return value
   if (Array.isArray(value)) return value.map(cloneJson) as A
-  if (!isRecord(value)) return value
   const copy: Record<string, unknown> = {}
   for (const key of Object.keys(value)) {
-    if (value[key] !== undefined) setOwn(copy, key, cloneJson(value[key]))
+    const field = (value as JsonRecord)[key]
+    if (field !== undefined) setOwn(copy, key, cloneJson(field))
   }
   return copy as A
 }

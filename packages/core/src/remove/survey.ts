@@ -42,7 +42,7 @@ export const survey = Effect.fnUntraced(function* (
       ownKinds?.has(groupKindOf(ref)) ||
       session.preview?.crds.has(groupKindOf(ref))
     ) {
-      const target = targetOf(session.store?.known?.find(ref, session.namespace)?.ref ?? ref)
+      const target = placeWithoutKind(run, ref)
       const reason = `the kind ${groupKindOf(ref)} is not installed`
       findings.set(target.identity, { ...target, verdict: { _tag: "Release", reason } })
     } else return yield* unknownKind(ref, resolutionOf(ref))
@@ -64,6 +64,17 @@ export const survey = Effect.fnUntraced(function* (
     ? [...findings.values()]
     : yield* sparingNeeded(session, findings, removal)
 })
+
+/** With its kind gone, only the record or an earlier pass can tell whether it had a namespace. */
+function placeWithoutKind({ session, path }: TaskRun, ref: ObjectRef): Target {
+  const recorded = session.store?.known?.find(ref, session.namespace)?.ref
+  const candidates = [ref.namespace || session.namespace, undefined].map((namespace) =>
+    targetOf({ ...ref, namespace }),
+  )
+  return (
+    candidates.find(({ identity }) => session.log.has(path, identity)) ?? targetOf(recorded ?? ref)
+  )
+}
 
 const sparingNeeded = Effect.fnUntraced(function* (
   session: Session,

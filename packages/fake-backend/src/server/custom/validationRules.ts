@@ -22,7 +22,7 @@ const BLOCKING = /NotSupported|Required|TooLong|TooMany|TypeInvalid/
 
 const carriers = new WeakMap<Tree, boolean>()
 
-export function hasRules(schema: Tree): boolean {
+function hasRules(schema: Tree): boolean {
   let found = carriers.get(schema)
   if (found === undefined) {
     const below = [

@@ -41,7 +41,7 @@ export const setOfPaths = (...paths: ReadonlyArray<string>): Fields =>
     .reduce<Fields>(union, undefined)
 
 /** Each child replaced by what `change` gives. */
-export function mapChildren(
+function mapChildren(
   set: FieldSet,
   change: (child: FieldSet, element: string) => Fields,
 ): Children | undefined {

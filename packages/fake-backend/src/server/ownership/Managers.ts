@@ -31,7 +31,7 @@ export function ownerFrom(writer: Writer, time: string, fields: Fields): Owner {
   return { manager, operation, apiVersion, subresource, time, fields }
 }
 
-export const withOwner = (owners: Owners, owner: Owner): Owners => [
+const withOwner = (owners: Owners, owner: Owner): Owners => [
   ...owners.filter((other) => !isSameWriter(other, owner)),
   owner,
 ]

@@ -113,13 +113,14 @@ export function trackApply(tracking: Tracking, owners: Owners, live: Tree, appli
       owned.set(apiVersion, union(owned.get(apiVersion), fields))
     object = removeAbandoned(shape, object, previous.fields, [...owned.values()])
   }
+  const time = jsonEquals(live, object) ? (previous?.time ?? "") : tracking.time
+  const mine = ownerFrom(writer, time, difference(fields, NEVER_OWNED))
+  if (others.length === 0) return { object, owners: [mine], conflicts: [] }
   const changes = changesOf(tracking, live, object)
   const conflicts = others.flatMap((owner) => {
     const taken = intersection(owner.fields, changes(owner.apiVersion).changed)
     return taken ? [{ owner, fields: taken }] : []
   })
-  const time = jsonEquals(live, object) ? (previous?.time ?? "") : tracking.time
-  const mine = ownerFrom(writer, time, difference(fields, NEVER_OWNED))
   return { object, owners: [...afterLosing(others, changes), mine], conflicts }
 }
 

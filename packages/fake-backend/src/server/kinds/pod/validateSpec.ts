@@ -78,7 +78,7 @@ function validateVolumes(
   return names
 }
 
-export function validateTolerations(
+function validateTolerations(
   problems: Problems,
   path: string,
   tolerations: ReadonlyArray<Tree>,
