@@ -24,7 +24,7 @@ export const seconds = (milliseconds: number): string => `${(milliseconds / 1000
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`
 
 const QUIET_SHARE = 0.8
-const MAX_WAITS = 40
+const MAX_WAITS = 240
 
 /** Waits until the controllers have digested the last round, so that the next is not charged for it. */
 export async function untilQuiet(): Promise<void> {

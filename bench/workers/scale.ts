@@ -2,13 +2,14 @@ import * as Effect from "effect/Effect"
 import { Cluster, type KubeObject, Plan } from "kubeplan"
 import { openEngine, syncPlan } from "../engine.ts"
 import { input } from "../input.ts"
-import { timed, untilQuiet } from "../measure.ts"
+import { median, timed, untilQuiet } from "../measure.ts"
 import { mixedObjects, namespaceOf } from "../workload.ts"
 
 const OWNERS_AT_ONCE = 16
 
 const {
   server,
+  rounds,
   owners: ownerCount,
   objects: objectCount,
 } = input<{ owners: number; objects: number }>()
@@ -40,12 +41,15 @@ const syncAll = (): Promise<void> =>
 
 await untilQuiet()
 const firstMs = await timed(syncAll)
-await untilQuiet()
-engine.takeRequests()
-const unchangedMs = await timed(syncAll)
+const unchanged: Array<number> = []
+for (let round = 0; round < rounds; round++) {
+  await untilQuiet()
+  engine.takeRequests()
+  unchanged.push(await timed(syncAll))
+}
 const result = {
   firstMs,
-  unchangedMs,
+  unchangedMs: median(unchanged),
   unchangedRequests: engine.takeRequests().length,
   watches: engine.watchesOpened(),
   peakMegabytes: process.resourceUsage().maxRSS / 1024,

@@ -46,9 +46,12 @@ export function cloneJson<A>(value: A): A {
   if (typeof value !== "object" || value === null) return value
   if (Array.isArray(value)) return value.map(cloneJson) as A
   const copy: Record<string, unknown> = {}
-  for (const key of Object.keys(value)) {
-    const field = (value as JsonRecord)[key]
-    if (field !== undefined) setOwn(copy, key, cloneJson(field))
+  for (const key in value) {
+    const field = value[key]
+    if (field === undefined) continue
+    const cloned = typeof field === "object" ? cloneJson(field) : field
+    if (key === "__proto__") setOwn(copy, key, cloned)
+    else copy[key] = cloned
   }
   return copy as A
 }

@@ -36,7 +36,8 @@ function verbOf(request: ApiRequest, named: boolean): Verb {
 
 export function describeRequest(request: ApiRequest, kinds: Kinds): FakeRequest {
   const { path, query, body } = request
-  const [root = "", ...segments] = path.split("/").filter(Boolean).map(decoded)
+  const segments = path.split("/").filter(Boolean).map(decoded)
+  const root = segments.shift() ?? ""
   if (root !== "api" && root !== "apis")
     return { verb: HEALTH.has(root) ? "health" : "other", path }
 

@@ -24,7 +24,7 @@ export function jsonPatch(target: Tree, patch: unknown): unknown {
     const message = `Request entity too large: The allowed maximum operations in a JSON patch is ${MAX_OPERATIONS}, got ${patch.length}`
     throw new ApiError(413, "RequestEntityTooLarge", message)
   }
-  const root: Tree = { "": cloneJson(target) }
+  const root: Tree = { "": editableCopy(target, patch) }
   for (const operation of patch) {
     const place = (member: string): Place => locate(root, operation[member])
     const value = cloneJson(operation["value"] ?? null)
@@ -54,6 +54,18 @@ export function jsonPatch(target: Tree, patch: unknown): unknown {
     }
   }
   return root[""]
+}
+
+/** Shares the top-level fields that no operation reaches: a status write need not copy the spec. */
+function editableCopy(target: Tree, patch: ReadonlyArray<Tree>): Tree {
+  const pointers = patch.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from]))
+  const keys = pointers.map((pointer) => /^\/(\w+)(?:\/|$)/.exec(String(pointer))?.[1])
+  if (keys.includes(undefined)) return cloneJson(target)
+  const copy = { ...target }
+  for (const key of new Set(keys)) {
+    if (key !== undefined && Object.hasOwn(copy, key)) setOwn(copy, key, cloneJson(copy[key]))
+  }
+  return copy
 }
 
 function locate(root: Tree, pointer: unknown): Place {
