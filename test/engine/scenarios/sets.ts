@@ -205,6 +205,29 @@ export function setScenarios(open: Open) {
       expect(await w.inspect(options)).toBeUndefined()
     })
 
+    it("is not brought back by a run that a teardown has overtaken", async () => {
+      const w = await open()
+      const overtake = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
+      await w.run([Task.apply("apply", [a]), Task.custom("overtake", Effect.asVoid(overtake))], {
+        set: "app",
+      })
+      expect([await w.exists(a), await w.exists(record)]).toEqual([false, false])
+    })
+
+    it("lists just what such a run creates afterwards", async () => {
+      const w = await open()
+      const overtake = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
+      await w.run(
+        [
+          Task.apply("early", [a]),
+          Task.custom("overtake", Effect.asVoid(overtake)),
+          Task.apply("late", [b]),
+        ],
+        { set: "app" },
+      )
+      expect((await w.inspect({ set: "app" })).members.map((it) => it.name)).toEqual(["b"])
+    })
+
     it("stops an overtaken run from pruning", async () => {
       const w = await open()
       let isOpen = false

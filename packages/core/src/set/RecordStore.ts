@@ -4,7 +4,8 @@ import * as Semaphore from "effect/Semaphore"
 import { type ClusterService, DEFAULT_FIELD_MANAGER } from "../cluster/Cluster.ts"
 import type { ClusterError } from "../errors/cluster.ts"
 import { InvalidRecord } from "../errors/engine.ts"
-import { withPrecondition } from "../object/edit.ts"
+import { readLive, targetOf } from "../live/read.ts"
+import { withMetadata, withPrecondition } from "../object/edit.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
 import { Entropy } from "../runtime/references.ts"
 import type { SetIdentity } from "./identity.ts"
@@ -76,6 +77,8 @@ export class RecordStore {
         const trusted = this.#isStale ? undefined : this.#known
         const draft = new SetRecord(trusted ?? (yield* this.#read()))
         for (const earlier of deferred) earlier(draft)
+        const wasRemoved = this.#known?.uid !== undefined && draft.uid === undefined
+        if (wasRemoved) yield* this.#forgetAbsent(draft)
         const result = edit(draft)
         const isSettled = draft.changed || !trusted || !options.confirm || this.#inMemory
         const written = isSettled ? yield* Effect.result(this.#write(draft)) : undefined
@@ -113,20 +116,31 @@ export class RecordStore {
     })
   }
 
+  /** A teardown has overtaken this run. Only what outlived it is worth a new record. */
+  #forgetAbsent(draft: SetRecord): Effect.Effect<void, ClusterError> {
+    const targets = Array.from(draft.members.values(), ({ ref }) => targetOf(ref))
+    return Effect.map(readLive(this.#cluster, targets, { needsBody: () => false }), (live) => {
+      for (const { identity } of targets) if (!live.has(identity)) draft.forget(identity)
+    })
+  }
+
   #write(draft: SetRecord): Effect.Effect<void, RecordError> {
     const isPointless = draft.resourceVersion === undefined && draft.members.size === 0
     if (!draft.changed || isPointless) return Effect.void
     return Effect.gen({ self: this }, function* () {
       const secret = yield* this.#orInvalid(encodeRecord(this.set, draft))
       if (this.#inMemory) return
+      // A version alone would not stop the apply from creating a record that has been removed.
+      const guarded = draft.uid === undefined ? secret : withMetadata(secret, { uid: draft.uid })
       const { object } = yield* this.#cluster.apply(
-        withPrecondition(secret, draft.resourceVersion),
+        withPrecondition(guarded, draft.resourceVersion),
         {
           fieldManager: DEFAULT_FIELD_MANAGER,
           force: true,
         },
       )
       draft.resourceVersion = object.metadata.resourceVersion
+      draft.uid = object.metadata.uid
       this.#onSeen?.(object)
     })
   }

@@ -33,16 +33,18 @@ export class SetRecord {
   readonly members: Map<string, Member>
   /** `undefined` while the record is not stored. */
   resourceVersion: string | undefined
+  uid: string | undefined
   changed = false
 
   constructor(
     fields: Pick<SetRecord, "key"> &
-      Partial<Pick<SetRecord, "leads" | "members" | "resourceVersion">>,
+      Partial<Pick<SetRecord, "leads" | "members" | "resourceVersion" | "uid">>,
   ) {
     this.key = fields.key
     this.leads = new Map(fields.leads)
     this.members = new Map(fields.members)
     this.resourceVersion = fields.resourceVersion
+    this.uid = fields.uid
   }
 
   lead(plan: string, revision: string): void {

@@ -141,6 +141,7 @@ export function decodeRecord(
       members,
       leads: new Map(leads.map(({ plan, revision }) => [plan, revision])),
       resourceVersion: secret.metadata.resourceVersion,
+      uid: secret.metadata.uid,
     }),
   )
 }
