@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import { Effect } from "effect"
 import { Plan } from "kubeplan"
 import { loadPackage, toPlan } from "kubeplan/kudo"
@@ -445,6 +446,17 @@ describe("an unfinished plan", () => {
 })
 
 describe("the stored instance", () => {
+  // What a release has stored must open in every later one: add fixtures, and never change this.
+  it("of format 1 is updated, and keeps its parameters", async () => {
+    const instance = readFileSync(new URL("fixtures/instance-1.json", import.meta.url), "utf8")
+    const { run, get } = onFake({
+      objects: [{ ...RECORD, type: "kubeplan.dev/instance", stringData: { instance } }],
+    })
+    const operator = await withPlans(["deploy", "update"], [{ name: "B", default: "0" }])
+    expect((await run(operator, { B: "1" })).occasion).toBe("update")
+    expect(Object.values(get("ConfigMap", "a").data)).toEqual(["update 7"])
+  })
+
   it("survives a lost reply, and is never taken for absent in an outage", async () => {
     const { run, cluster } = onFake()
     cluster.fail({ verb: "write", name: RECORD.metadata.name, times: 2, as: "response-lost" })
