@@ -1,31 +1,9 @@
 import type { KubeObject } from "kubeplan"
+import { crd } from "../test/support/objects.ts"
 
-export const widgetCrd: KubeObject = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "widgets.bench.example.com" },
-  spec: {
-    group: "bench.example.com",
-    scope: "Namespaced",
-    names: { plural: "widgets", kind: "Widget" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        schema: {
-          openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
-        },
-      },
-    ],
-  },
-}
+export { namespace as namespaceOf } from "../test/support/objects.ts"
 
-export const namespaceOf = (name: string): KubeObject => ({
-  apiVersion: "v1",
-  kind: "Namespace",
-  metadata: { name },
-})
+export const widgetCrd = crd("Widget", { group: "bench.example.com" })
 
 /** Of every ten: four ConfigMaps, and a Secret, ServiceAccount, Service, Role, Deployment and Widget. */
 export function mixedObjects(count: number, namespace: string, prefix = "o"): Array<KubeObject> {

@@ -1,27 +1,9 @@
 import { Effect } from "effect"
 import { fakeCluster, type FakeClusterOptions } from "kubeplan/fake"
 import { diffPackage, inspectInstance, runPackage, uninstallPackage } from "kubeplan/kudo"
+import { crd } from "../../support/objects.ts"
 
-export const MONITOR_CRD = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "monitors.monitoring.example.com" },
-  spec: {
-    group: "monitoring.example.com",
-    scope: "Namespaced",
-    names: { kind: "Monitor", plural: "monitors" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        schema: {
-          openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
-        },
-      },
-    ],
-  },
-}
+export const MONITOR_CRD = crd("Monitor", { group: "monitoring.example.com" })
 
 /** A run's writes and skips, as `action Kind/name`. */
 export const writesOf = ({ changes }) =>
