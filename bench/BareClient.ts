@@ -16,14 +16,33 @@ export const IN_FLIGHT = 16
 const collectionOf = ({ apiVersion, kind, metadata: { namespace } }: KubeObject): string =>
   `/${apiVersion === "v1" ? "api" : "apis"}/${apiVersion}${namespace ? `/namespaces/${namespace}` : ""}/${kind.toLowerCase()}s`
 
+export async function sideBySide<A>(
+  items: ReadonlyArray<A>,
+  work: (item: A) => Promise<unknown>,
+): Promise<void> {
+  const queue = items.values()
+  const worker = async (): Promise<void> => {
+    for (const item of queue) await work(item)
+  }
+  await Promise.all(Array.from({ length: IN_FLIGHT }, worker))
+}
+
 /** The least that a client can do, and so the limit that the server sets. */
 export class BareClient {
-  readonly #session: ClientHttp2Session
+  readonly #connect: () => ClientHttp2Session
   readonly #authorization: string
+  #open: ClientHttp2Session
 
   constructor({ url, caFile, token }: Server) {
-    this.#session = connect(url, { ca: readFileSync(caFile) })
+    this.#connect = () => connect(url, { ca: readFileSync(caFile) })
+    this.#open = this.#connect()
     this.#authorization = `Bearer ${token}`
+  }
+
+  /** The server closes a connection that has been idle for 90 seconds. */
+  get #session(): ClientHttp2Session {
+    if (this.#open.closed || this.#open.destroyed) this.#open = this.#connect()
+    return this.#open
   }
 
   apply(object: KubeObject, subresource = ""): Promise<KubeObject> {
@@ -34,12 +53,21 @@ export class BareClient {
     )
   }
 
-  async applyAll(objects: ReadonlyArray<KubeObject>): Promise<void> {
-    const queue = objects.values()
-    const worker = async (): Promise<void> => {
-      for (const object of queue) await this.apply(object)
-    }
-    await Promise.all(Array.from({ length: IN_FLIGHT }, worker))
+  applyAll(objects: ReadonlyArray<KubeObject>): Promise<void> {
+    return sideBySide(objects, (object) => this.apply(object))
+  }
+
+  async list(like: KubeObject, query = ""): Promise<ReadonlyArray<KubeObject>> {
+    const list = await this.#send({ ":path": `${collectionOf(like)}?${query}` })
+    const { apiVersion, kind } = like
+    return (list["items"] as ReadonlyArray<KubeObject>).map((it) => ({ ...it, apiVersion, kind }))
+  }
+
+  async delete(object: KubeObject): Promise<void> {
+    await this.#send({
+      ":method": "DELETE",
+      ":path": `${collectionOf(object)}/${object.metadata.name}`,
+    })
   }
 
   /** One metadata-only list for each kind. */
@@ -61,13 +89,17 @@ export class BareClient {
   }
 
   close(): void {
-    this.#session.destroy()
+    this.#open.destroy()
   }
 
   async #send(headers: Record<string, string>, body?: unknown): Promise<KubeObject> {
-    const stream = this.#session.request({ ...headers, authorization: this.#authorization })
+    const stream = this.#session.request(
+      { ...headers, authorization: this.#authorization },
+      { endStream: !body },
+    )
     const reply = (await json(body ? stream.end(JSON.stringify(body)) : stream)) as KubeObject
-    if (reply.kind === "Status") throw new Error(`${headers[":path"]}: ${String(reply["message"])}`)
+    if (reply["status"] === "Failure")
+      throw new Error(`${headers[":path"]}: ${String(reply["message"])}`)
     return reply
   }
 }

@@ -4,10 +4,25 @@ import { parseArgs } from "node:util"
 import { type Arena, openArena } from "./Arena.ts"
 import type { Row } from "./measure.ts"
 import { commands, latency } from "./suites/commands.ts"
+import { controller, fleet } from "./suites/controller.ts"
 import { fake, library, nextStep, objects, owners } from "./suites/inProcess.ts"
+import { simulation } from "./suites/simulation.ts"
+import { tasks } from "./suites/tasks.ts"
 
 const SUITES = new Map<string, (arena: Arena) => Promise<Array<Row>>>(
-  Object.entries({ commands, latency, library, "next-step": nextStep, fake, objects, owners }),
+  Object.entries({
+    commands,
+    latency,
+    library,
+    "next-step": nextStep,
+    fake,
+    objects,
+    owners,
+    tasks,
+    controller,
+    fleet,
+    simulation,
+  }),
 )
 
 const { values, positionals } = parseArgs({

@@ -8,10 +8,12 @@ export interface Row {
   readonly isMet: boolean
 }
 
-export function median(values: ReadonlyArray<number>): number {
+export function percentile(values: ReadonlyArray<number>, percent: number): number {
   const sorted = values.toSorted((left, right) => left - right)
-  return sorted[Math.floor(sorted.length / 2)] ?? NaN
+  return sorted[Math.floor((sorted.length * percent) / 100)] ?? NaN
 }
+
+export const median = (values: ReadonlyArray<number>): number => percentile(values, 50)
 
 /** In milliseconds. */
 export async function timed(work: () => unknown): Promise<number> {
@@ -20,8 +22,24 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start
 }
 
-export const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`
+export const milliseconds = (value: number): string => `${value.toFixed(1)} ms`
+export const seconds = (value: number): string => `${(value / 1000).toFixed(2)} s`
 export const times = (ratio: number): string => `${ratio.toFixed(ratio < 10 ? 2 : 1)}×`
+
+/** Compares two times, of which ours may be at most `goal` times theirs. */
+export const atMost = (
+  goal: number,
+  { work, than }: { readonly work: string; readonly than: string },
+  [ours, theirs]: readonly [number, number],
+  unit = seconds,
+): Row => ({
+  work,
+  goal: `≤ ${goal}× ${than}`,
+  measured: `${times(ours / theirs)} (${unit(ours)} to ${unit(theirs)})`,
+  isMet: ours <= goal * theirs,
+})
+
+export const peakMegabytes = (): number => Math.round(process.resourceUsage().maxRSS / 1024)
 
 const QUIET_SHARE = 0.8
 const MAX_WAITS = 240

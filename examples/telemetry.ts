@@ -26,7 +26,7 @@ const tracer = openTelemetry.trace.getTracer("shop")
 const plan = Plan.make("deploy", [
   Task.apply("settings", [{ apiVersion: "v1", kind: "ConfigMap", metadata: { name: "shop" } }]),
   // Spans that a task starts are children of the task's.
-  Task.custom("announce", () => tracer.startSpan("notify the team").end()),
+  Task.custom("notify", () => tracer.startSpan("notify the team").end()),
 ])
 
 // The plan's span is a child of whichever is active.

@@ -1,6 +1,6 @@
 // Runs the example operator under faults, on a throw-away control plane.
 import { parseArgs } from "node:util"
-import { runFaults } from "../test/faults/runFaults.ts"
+import { CONTROL_PLANE, runFaults } from "../test/faults/runFaults.ts"
 import { startControlPlane } from "../test/support/controlPlane.ts"
 
 const { values } = parseArgs({
@@ -8,10 +8,11 @@ const { values } = parseArgs({
     resources: { type: "string", default: "200" },
     rounds: { type: "string", default: "4" },
     seed: { type: "string", default: "1" },
+    election: { type: "string", default: "both" },
   },
 })
 
-function wholeNumber(name: keyof typeof values): number {
+function wholeNumber(name: "resources" | "rounds" | "seed"): number {
   if (/^[1-9]\d*$/.test(values[name])) return Number(values[name])
   console.error(`--${name} must be a whole number above 0, not "${values[name]}"`)
   process.exit(2)
@@ -26,17 +27,30 @@ const log = (line: string): void =>
   console.error(`${process.uptime().toFixed(0).padStart(4)} s  ${line}`)
 const rounded = (value: number): number => Math.round(value * 10) / 10
 
-const plane = await startControlPlane()
-try {
-  const { samples, leftToCollector, problems } = await runFaults(plane, { ...options, log })
-  console.table(
-    samples.map((sample) =>
-      Object.fromEntries(Object.entries(sample).map(([name, value]) => [name, rounded(value)])),
-    ),
-  )
-  console.log(`Left to the garbage collector: ${leftToCollector.join(", ") || "nothing"}`)
-  console.log(problems.length === 0 ? "Every check has passed." : problems.join("\n"))
-  process.exitCode = problems.length === 0 ? 0 : 1
-} finally {
-  await plane.stop()
+const ELECTIONS = { both: [false, true], off: [false], on: [true] }
+if (!Object.hasOwn(ELECTIONS, values.election)) {
+  console.error(`--election must be on, off or both, not "${values.election}"`)
+  process.exit(2)
+}
+
+for (const elects of ELECTIONS[values.election]) {
+  console.log(elects ? "With leader election" : "With both replicas active")
+  const plane = await startControlPlane(CONTROL_PLANE)
+  try {
+    const { samples, leftToCollector, problems } = await runFaults(plane, {
+      ...options,
+      elects,
+      log,
+    })
+    console.table(
+      samples.map((sample) =>
+        Object.fromEntries(Object.entries(sample).map(([name, value]) => [name, rounded(value)])),
+      ),
+    )
+    console.log(`Left to the garbage collector: ${leftToCollector.join(", ") || "nothing"}`)
+    console.log(problems.length === 0 ? "Every check has passed." : problems.join("\n"))
+    if (problems.length > 0) process.exitCode = 1
+  } finally {
+    await plane.stop()
+  }
 }

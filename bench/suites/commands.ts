@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { type Arena, mustRun } from "../Arena.ts"
 import { startDelayedRelay } from "../delayedRelay.ts"
-import { median, type Row, seconds, timed, times, untilQuiet } from "../measure.ts"
+import { atMost, median, type Row, seconds, timed, times, untilQuiet } from "../measure.ts"
 import { mixedObjects } from "../workload.ts"
 
 const COUNT = 1000
@@ -102,12 +102,12 @@ async function sample(arena: Arena, name: Name, entry: Entry): Promise<Sample> {
   }
 }
 
-/** Whole commands, taking turns. Prints each one's medians, and returns ours and kubectl's. */
+/** Whole commands, taking turns. Prints each one's medians, and gives them by name. */
 async function race(
   arena: Arena,
   others: ReadonlyArray<Name>,
   kubeconfig: string,
-): Promise<Record<"ours" | "kubectl", Result>> {
+): Promise<(name: Name) => Result> {
   const names: ReadonlyArray<Name> = ["kubeplan", "kubectl", ...others]
   const results: Array<Result & { readonly name: Name }> = []
   for (let round = 0; round < arena.rounds; round++) {
@@ -143,7 +143,7 @@ async function race(
   console.log("\n| Command | First apply | Unchanged |\n|---|---|---|")
   for (const name of names)
     console.log(`| ${name} | ${cell(resultOf(name).first)} | ${cell(resultOf(name).unchanged)} |`)
-  return { ours: resultOf("kubeplan"), kubectl: resultOf("kubectl") }
+  return resultOf
 }
 
 function againstKubectl(work: string, goal: number, ours: Sample, kubectl: Sample): Row {
@@ -157,13 +157,13 @@ function againstKubectl(work: string, goal: number, ours: Sample, kubectl: Sampl
 }
 
 export async function commands(arena: Arena): Promise<Array<Row>> {
-  const { ours, kubectl } = await race(
-    arena,
-    ["helm", "client-node", "bare HTTP/2"],
-    arena.server.kubeconfig,
-  )
+  const of = await race(arena, ["helm", "client-node", "bare HTTP/2"], arena.server.kubeconfig)
+  const [ours, kubectl, bare] = [of("kubeplan"), of("kubectl"), of("bare HTTP/2")]
+  const than = "the bare client"
   const { requests, writes } = ours.unchanged
   return [
+    atMost(1.15, { work: "CLI, first apply", than }, [ours.first.ms, bare.first.ms]),
+    atMost(2, { work: "CLI, unchanged", than }, [ours.unchanged.ms, bare.unchanged.ms]),
     againstKubectl("CLI, first apply", 1.6, ours.first, kubectl.first),
     againstKubectl("CLI, unchanged", 5, ours.unchanged, kubectl.unchanged),
     {
@@ -183,7 +183,8 @@ export async function latency(arena: Arena): Promise<Array<Row>> {
     distant,
     readFileSync(kubeconfig, "utf8").replace(url, `https://127.0.0.1:${relay.port}`),
   )
-  const { ours, kubectl } = await race(arena, [], distant).finally(() => relay.stop())
+  const of = await race(arena, [], distant).finally(() => relay.stop())
+  const [ours, kubectl] = [of("kubeplan"), of("kubectl")]
   return [
     againstKubectl("CLI, first apply, +20 ms", 5, ours.first, kubectl.first),
     againstKubectl("CLI, unchanged, +20 ms", 20, ours.unchanged, kubectl.unchanged),

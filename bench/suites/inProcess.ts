@@ -1,33 +1,32 @@
 import type { Arena } from "../Arena.ts"
-import { type Row, seconds, times } from "../measure.ts"
+import { atMost, milliseconds, type Row, seconds, times } from "../measure.ts"
 import type { FakeResult } from "../workers/fake.ts"
 import type { LibraryResult } from "../workers/library.ts"
 import type { NextStepResult } from "../workers/nextStep.ts"
 import type { ScaleResult } from "../workers/scale.ts"
 
-const milliseconds = (value: number): string => `${value.toFixed(1)} ms`
-
 export async function library(arena: Arena): Promise<Array<Row>> {
-  const { oursMs, bareMs, objectWrites, recordWrites, cachedMs, cachedRequests, repairs } =
+  const { oursMs, bareMs, changes, cachedMs, stringifyMs, cachedRequests, repairs } =
     await arena.runWorker<LibraryResult>("library")
   return [
-    {
-      work: "Library, warm, first apply",
-      goal: "≤ 1.15× the bare client's time",
-      measured: `${times(oursMs / bareMs)} (${seconds(oursMs)} to ${seconds(bareMs)})`,
-      isMet: oursMs / bareMs <= 1.15,
-    },
+    atMost(1.15, { work: "Library, warm, first apply", than: "the bare client" }, [oursMs, bareMs]),
+    atMost(
+      5,
+      { work: "Watch cache, idle pass", than: "JSON.stringify" },
+      [cachedMs, stringifyMs],
+      milliseconds,
+    ),
     {
       work: "Library, 10 of 1,000 changed",
       goal: "10 object writes",
-      measured: `${objectWrites}, and ${recordWrites} of the record`,
-      isMet: objectWrites === 10,
+      measured: `${changes.objects}, and ${changes.record} of the record`,
+      isMet: changes.objects === 10,
     },
     {
       work: "Watch cache, unchanged",
       goal: "no request; drift repaired",
-      measured: `${cachedRequests} requests in ${milliseconds(cachedMs)}; one edit undone by ${repairs} write`,
-      isMet: cachedRequests === 0 && repairs === 1,
+      measured: `${cachedRequests} requests; one edit undone by ${repairs.objects} write, and ${repairs.record} of the record`,
+      isMet: cachedRequests === 0 && repairs.objects === 1,
     },
   ]
 }
@@ -82,7 +81,7 @@ async function tenfold(
   const footprint = {
     work: `${work}, footprint`,
     goal: "< 400 MB; watches do not grow",
-    measured: `${Math.round(whole.peakMegabytes)} MB; ${whole.watches} watches to ${tenth.watches}; ${whole.unchangedRequests} requests when unchanged`,
+    measured: `${whole.peakMegabytes} MB; ${whole.watches} watches to ${tenth.watches}; ${whole.unchangedRequests} requests when unchanged`,
     isMet: whole.peakMegabytes < 400 && whole.watches <= tenth.watches,
   }
   return [growth("firstMs"), growth("unchangedMs"), footprint]

@@ -14,6 +14,12 @@ const sync = (through: Engine, objects: ReadonlyArray<KubeObject>): Promise<unkn
     Plan.run(syncPlan(objects), { set: "bench", namespace: objects[0]?.metadata.namespace }),
   )
 
+function takeWrites(through: Engine): { readonly objects: number; readonly record: number } {
+  const writes = through.takeRequests().filter(({ method }) => method !== "GET")
+  const record = writes.filter(({ path }) => path.includes("kubeplan-set")).length
+  return { objects: writes.length - record, record }
+}
+
 const samples = { bare: [] as Array<number>, ours: [] as Array<number> }
 const contenders = {
   bare: (objects: Array<KubeObject>) => bare.applyAll(objects),
@@ -35,26 +41,29 @@ const objects = mixedObjects(1000, "library-ours-0").map((object, index) =>
 )
 engine.takeRequests()
 await sync(engine, objects)
-const writes = engine.takeRequests().filter(({ method }) => method !== "GET")
-const recordWrites = writes.filter(({ path }) => path.includes("kubeplan-set")).length
+const changes = takeWrites(engine)
 
 const cached = openEngine(server, { watchCache: true })
 await sync(cached, objects)
 cached.takeRequests()
 await untilQuiet()
-const cachedMs = await timed(() => sync(cached, objects))
+const idle = { pass: [] as Array<number>, stringify: [] as Array<number> }
+for (let round = 0; round < 40; round++) {
+  idle.pass.push(await timed(() => sync(cached, objects)))
+  idle.stringify.push(await timed(() => JSON.stringify(objects)))
+}
 const cachedRequests = cached.takeRequests().length
 await bare.apply({ ...(objects[0] as KubeObject), data: { changed: "by someone else" } })
 await sleep(500)
 await sync(cached, objects)
-const repairs = cached.takeRequests().filter(({ method }) => method === "PATCH").length
+const repairs = takeWrites(cached)
 
 const result = {
   bareMs: median(samples.bare),
   oursMs: median(samples.ours),
-  objectWrites: writes.length - recordWrites,
-  recordWrites,
-  cachedMs,
+  changes,
+  cachedMs: median(idle.pass),
+  stringifyMs: median(idle.stringify),
   cachedRequests,
   repairs,
 }

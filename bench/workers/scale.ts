@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { Cluster, type KubeObject, Plan } from "kubeplan"
 import { openEngine, syncPlan } from "../engine.ts"
 import { input } from "../input.ts"
-import { median, timed, untilQuiet } from "../measure.ts"
+import { median, peakMegabytes, timed, untilQuiet } from "../measure.ts"
 import { mixedObjects, namespaceOf } from "../workload.ts"
 
 const OWNERS_AT_ONCE = 16
@@ -52,7 +52,7 @@ const result = {
   unchangedMs: median(unchanged),
   unchangedRequests: engine.takeRequests().length,
   watches: engine.watchesOpened(),
-  peakMegabytes: process.resourceUsage().maxRSS / 1024,
+  peakMegabytes: peakMegabytes(),
 }
 export type ScaleResult = typeof result
 console.log(JSON.stringify(result))

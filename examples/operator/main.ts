@@ -1,13 +1,9 @@
 // Runs the operator on the cluster that kubectl would choose, or in its pod.
-import { createEngine } from "kubeplan/promise"
-import { operate } from "./operate.ts"
+import { Controller } from "kubeplan/controller"
+import { webApps } from "./operator.ts"
 
-const engine = createEngine({
-  fieldManager: "webapp-operator",
-  watchCache: true,
-  requestTimeoutMs: 10_000,
-})
+// Given a namespace, the replicas elect a leader by a Lease there.
+const namespace = process.env["LEASE_NAMESPACE"]
+const leaderElection = namespace ? { namespace } : false
 
-for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => void engine.close())
-
-await operate(engine).finally(() => engine.close())
+await Controller.run(webApps, { leaderElection, requestTimeoutMs: 10_000 })

@@ -1,21 +1,18 @@
-import { Effect, Fiber } from "effect"
 import fc from "fast-check"
 import { describe, expect, it, onTestFinished } from "vitest"
+import { Controller } from "kubeplan/controller"
 import { fakeCluster } from "kubeplan/fake"
-import { createEngine } from "kubeplan/promise"
-import { checkPlan } from "kubeplan/testing"
-import * as effectForm from "./effect.ts"
-import { operate } from "./operate.ts"
+import { checkController, checkPlan } from "kubeplan/testing"
+import { serviceMonitorCrd } from "../../test/support/serviceMonitorCrd.ts"
+import { account, WEB_APP, webAppSetup } from "../../test/support/webAppSetup.ts"
+import { webApps } from "./operator.ts"
 import { deploy } from "./plan.ts"
-import { serviceMonitorCrd } from "./serviceMonitorCrd.ts"
-import { account, rules, setup } from "./setup.ts"
-import { WEB_APP, webAppCrd } from "./webApp.ts"
+import { webAppCrd } from "./webApp.ts"
 
-const RESYNC_MS = 50
 const shop = (spec) => ({ ...WEB_APP, metadata: { name: "shop" }, spec })
 
 it("has a plan that converges, recovers from any crash and leaves nothing behind", async () => {
-  await checkPlan((spec) => deploy("shop", spec), {
+  await checkPlan((spec) => deploy(shop(spec)), {
     input: fc.record({
       image: fc.constantFrom("shop:1", "shop:2"),
       schemaVersion: fc.integer({ min: 1, max: 2 }),
@@ -24,50 +21,34 @@ it("has a plan that converges, recovers from any crash and leaves nothing behind
     owner: shop,
     crds: [webAppCrd],
     optionalCrds: [serviceMonitorCrd],
-    // A migration keeps the image that it ran with.
-    normalize: (object) => (object.kind === "Job" ? { ...object, spec: {} } : object),
     numRuns: 5,
     seed: 1,
   })
 })
 
-it("asks for the rights that its plan needs, and for no others but its own WebApps", async () => {
-  const cluster = fakeCluster({ crds: [webAppCrd, serviceMonitorCrd] })
-  const engine = createEngine({ cluster })
-  onTestFinished(() => engine.close())
-  const owner = cluster.create(shop({ image: "shop:1" }))
-  const { clusterRules } = await engine.rbac(deploy("shop", owner.spec), {
-    owner,
-    allNamespaces: true,
-    teardown: true,
-    watchCache: true,
-  })
-  const each = (rules) =>
-    rules
-      .flatMap(({ resources, verbs }) =>
-        resources.flatMap((it) => verbs.map((verb) => `${verb} ${it}`)),
-      )
-      .sort()
-  expect(each(rules).filter((it) => !it.includes("webapps"))).toEqual(each(clusterRules))
+it("withstands crashes, stale caches, missed events and a second replica", async () => {
+  const options = { optionalCrds: [serviceMonitorCrd], seed: 1, numRuns: 40 }
+  const { specs } = await checkController(webApps, options)
+  expect(specs.good).toBeGreaterThan(3)
 })
 
-/** Each starts the operator, and gives the function that stops it. */
-const forms = {
-  Promise(backend) {
-    const engine = createEngine({ cluster: backend, watchCache: true })
-    const running = operate(engine, RESYNC_MS)
-    return () => engine.close().then(() => running)
-  },
-  Effect(backend) {
-    const fiber = Effect.runFork(Effect.provide(effectForm.operate(RESYNC_MS), backend.layer))
-    return () => Effect.runPromise(Fiber.interrupt(fiber))
-  },
-}
+it("migrates back when the spec goes back in the middle of a migration", async () => {
+  const specs = [1, 2].map((schemaVersion) => ({ image: "shop:1", schemaVersion }))
+  await checkController(webApps, {
+    specs,
+    disturbances: ["hurry"],
+    owners: [{ name: "shop" }],
+    seed: 1,
+    numRuns: 30,
+  })
+})
 
-describe.each(Object.entries(forms))("the operator in its %s form", (_, start) => {
-  function operated(spec, options = {}) {
-    const cluster = fakeCluster({ objects: [...setup, shop(spec)], time: "real", ...options })
-    onTestFinished(start(cluster.as(`system:serviceaccount:${account.namespace}:${account.name}`)))
+describe("the operator, under its derived rights", () => {
+  async function operated(spec, options = {}) {
+    const cluster = fakeCluster({ objects: [...(await webAppSetup()), shop(spec)], ...options })
+    const user = `system:serviceaccount:${account.namespace}:${account.name}`
+    const running = await Controller.start(webApps, { cluster: cluster.as(user), logger() {} })
+    onTestFinished(() => running.close())
     const names = (kind) =>
       cluster.list(kind, { namespace: "default" }).map((it) => it.metadata.name)
     const condition = (type, status = "True") =>
@@ -85,23 +66,17 @@ describe.each(Object.entries(forms))("the operator in its %s form", (_, start) =
   }
 
   it("becomes ready without the ServiceMonitor CRD, and then makes no request", async () => {
-    const { cluster, names, condition } = operated({ image: "shop:1" })
+    const { cluster, names, condition } = await operated({ image: "shop:1" })
     await condition("Ready")
     expect([names("Job"), names("Deployment")]).toEqual([["shop-migrate-1"], ["shop"]])
-    await expect
-      .poll(
-        async () => {
-          cluster.clearRequests()
-          await new Promise((resolve) => setTimeout(resolve, 10 * RESYNC_MS))
-          return cluster.requests()
-        },
-        { timeout: 30_000 },
-      )
-      .toEqual([])
+    await cluster.advance("1 second")
+    cluster.clearRequests()
+    await cluster.advance("1 hour")
+    expect(cluster.requests().filter(({ verb }) => verb !== "watch")).toEqual([])
   })
 
   it("says that the CRD is missing, and goes on once it is there", async () => {
-    const { cluster, names, condition, change } = operated({ image: "shop:1", metrics: true })
+    const { cluster, names, condition, change } = await operated({ image: "shop:1", metrics: true })
     await cluster.until(() => cluster.get(shop()).status?.conditions[0].reason === "UnknownKind")
     expect((await condition("Ready", "False")).message).toContain("is not installed")
     cluster.installCrd(serviceMonitorCrd)
@@ -112,7 +87,7 @@ describe.each(Object.entries(forms))("the operator in its %s form", (_, start) =
   })
 
   it("repairs drift, and migrates once for each schema version", async () => {
-    const { cluster, names, condition, change } = operated({ image: "shop:1" })
+    const { cluster, names, condition, change } = await operated({ image: "shop:1" })
     await condition("Ready")
     cluster.delete({ kind: "Job", name: "shop-migrate-1" })
     cluster.delete({ kind: "Service", name: "shop" })
@@ -125,7 +100,7 @@ describe.each(Object.entries(forms))("the operator in its %s form", (_, start) =
   })
 
   it("stalls on a failed migration, until a new image comes", async () => {
-    const { cluster, names, condition, change } = operated(
+    const { cluster, names, condition, change } = await operated(
       { image: "shop:1" },
       { workloads: "failed" },
     )
@@ -136,7 +111,7 @@ describe.each(Object.entries(forms))("the operator in its %s form", (_, start) =
   })
 
   it("holds a deleted WebApp until its objects are gone", async () => {
-    const { cluster, names, condition } = operated({ image: "shop:1" })
+    const { cluster, names, condition } = await operated({ image: "shop:1" })
     await condition("Ready")
     const service = { kind: "Service", name: "shop" }
     cluster.patch(service, { metadata: { finalizers: ["example.com/hold"] } })

@@ -1,8 +1,9 @@
 import { Plan, Task } from "kubeplan/promise"
-import type { WebAppSpec } from "./webApp.ts"
+import type { WebApp } from "./webApp.ts"
 
 /** What a WebApp should consist of. Objects with no namespace go to their owner's. */
-export function deploy(name: string, { image, schemaVersion, metrics }: WebAppSpec) {
+export function deploy({ metadata: { name }, spec }: WebApp) {
+  const { image, schemaVersion, metrics } = spec
   const labels = { "app.kubernetes.io/name": name }
 
   const migration = {

@@ -1,57 +1,15 @@
-import { type Condition, type ObjectMeta, type PlanStatus, Status } from "kubeplan/promise"
+import { Crd } from "kubeplan/controller"
+import { z } from "zod"
 
-export const WEB_APP = { apiVersion: "example.com/v1", kind: "WebApp" }
+export const webAppCrd = Crd.fromSchema({
+  group: "example.com",
+  kind: "WebApp",
+  spec: z.object({
+    image: z.string().min(1),
+    schemaVersion: z.int().min(1).default(1).describe("The database is migrated once for each."),
+    metrics: z.boolean().default(false),
+  }),
+  columns: [{ name: "Image", jsonPath: ".spec.image" }],
+})
 
-export const FINALIZER = "example.com/teardown"
-
-export interface WebAppSpec {
-  readonly image: string
-  /** The database is migrated once for each value. */
-  readonly schemaVersion: number
-  readonly metrics: boolean
-}
-
-export interface WebApp {
-  readonly apiVersion: string
-  readonly kind: string
-  readonly metadata: ObjectMeta
-  readonly spec: WebAppSpec
-  readonly status?: { readonly plan?: PlanStatus; readonly conditions?: ReadonlyArray<Condition> }
-}
-
-const spec = {
-  type: "object",
-  required: ["image"],
-  properties: {
-    image: { type: "string" },
-    schemaVersion: { type: "integer", minimum: 1, default: 1 },
-    metrics: { type: "boolean", default: false },
-  },
-}
-
-const status = {
-  type: "object",
-  properties: { plan: Status.schema, conditions: Status.conditionsSchema },
-}
-
-export const webAppCrd = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  metadata: { name: "webapps.example.com" },
-  spec: {
-    group: "example.com",
-    scope: "Namespaced",
-    names: { kind: "WebApp", plural: "webapps" },
-    versions: [
-      {
-        name: "v1",
-        served: true,
-        storage: true,
-        subresources: { status: {} },
-        schema: {
-          openAPIV3Schema: { type: "object", required: ["spec"], properties: { spec, status } },
-        },
-      },
-    ],
-  },
-}
+export type WebApp = Crd.OwnerOf<typeof webAppCrd>

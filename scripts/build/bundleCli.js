@@ -2,8 +2,8 @@ import { createHash } from "node:crypto"
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
-
-export const root = fileURLToPath(new URL("../..", import.meta.url))
+import { writeNotices } from "./notices.js"
+import { root } from "./root.js"
 
 const STAMP = "sources.sha256"
 
@@ -31,22 +31,6 @@ export function isCurrent(outdir) {
   return existsSync(stamp) && readFileSync(stamp, "utf8") === fingerprint()
 }
 
-/** The licences of the bundled packages, which must travel with their code. */
-function notices({ outputs }) {
-  const folders = Object.values(outputs)
-    .flatMap(({ inputs }) => Object.keys(inputs))
-    .flatMap((input) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input) ?? [])
-  const texts = [...new Set(folders)].map((folder) => {
-    const read = (file) => readFileSync(join(root, folder, file), "utf8")
-    const { name, version, license } = JSON.parse(read("package.json"))
-    const files = readdirSync(join(root, folder)).filter((file) =>
-      /^(licen[cs]e|notice)/i.test(file),
-    )
-    return [`${name} ${version} (${license})`, ...files.map(read)].join("\n\n")
-  })
-  return texts.join(`\n\n${"-".repeat(80)}\n\n`)
-}
-
 /** Bundles the CLI as `main.js`, with a chunk for each part that only some commands load. */
 export async function bundleCli(outdir) {
   const { build } = await import("esbuild")
@@ -68,6 +52,6 @@ export async function bundleCli(outdir) {
     logLevel: "error",
   })
   writeFileSync(join(outdir, "package.json"), '{ "type": "module" }\n')
-  writeFileSync(join(outdir, "THIRD-PARTY-NOTICES.txt"), notices(metafile))
+  writeNotices(outdir, metafile)
   writeFileSync(join(outdir, STAMP), sources)
 }

@@ -1,7 +1,8 @@
 // Runs the CLI from a checkout, after bundling it again if its sources have changed.
 import { rmSync } from "node:fs"
 import { join } from "node:path"
-import { bundleCli, isCurrent, root } from "./bundleCli.js"
+import { bundleCli, isCurrent } from "./bundleCli.js"
+import { root } from "./root.js"
 
 const outdir = join(root, "dist", "bin")
 if (!isCurrent(outdir)) {

@@ -4,9 +4,14 @@ import { buildCatalogue } from "../../packages/fake-backend/src/server/catalogue
 import { fullTypeName } from "../../packages/fake-backend/src/server/catalogue/Catalogue.ts"
 import { catalogueDocuments, connect } from "../../test/differential/realServer.ts"
 import { startControlPlane } from "../../test/support/controlPlane.ts"
-import { type GoField, readGoStructs } from "./goStructs.ts"
+import { descriptorsOf } from "./descriptors.ts"
+import { documentationOf, tableColumnsOf } from "./documentation.ts"
+import { type GoField, jsonFields, readGoStructs } from "./goStructs.ts"
 
-const OUTPUT = "../../packages/fake-backend/src/server/catalogue/bundled.generated.ts"
+const SOURCE = new URL("../../packages/fake-backend/src/", import.meta.url)
+
+const CREDIT =
+  "/** The descriptions are by the Kubernetes Authors, under the Apache License 2.0. */"
 
 function encodingOf({ name, kind, omitEmpty, omitZero }: GoField): Array<string> {
   if (omitZero) return []
@@ -18,30 +23,43 @@ function encodingOf({ name, kind, omitEmpty, omitZero }: GoField): Array<string>
 /** A template literal with one line per entry, so that a new release gives a readable diff. */
 function literal(value: unknown, breakBefore: RegExp): string {
   const text = JSON.stringify(value).replace(breakBefore, "\n$&")
-  if (/[`\\]|\$\{/.test(text)) throw new Error("The JSON would need escaping")
-  return `\`${text}\``
+  return `\`${text.replace(/[`\\]|\$\{/g, "\\$&")}\``
 }
 
 const plane = await startControlPlane()
 try {
   const server = connect(plane)
-  const catalogue = buildCatalogue(await catalogueDocuments(server))
+  const documents = await catalogueDocuments(server)
+  const catalogue = buildCatalogue(documents)
+  const columns = await tableColumnsOf(server, catalogue)
   server.close()
   const structs = readGoStructs(plane.binaries.apiServer)
-  const encodings = Object.keys(catalogue.types).map((type) => {
-    const fields = structs.get(fullTypeName(type))
-    if (!fields) throw new Error(`No Go struct was found for ${type}`)
-    return [type, fields.flatMap(encodingOf).join(" ")]
-  })
-  writeFileSync(
-    new URL(OUTPUT, import.meta.url),
-    `// Generated from kube-apiserver ${catalogue.version["gitVersion"]} by scripts/catalogue/generate.ts. Do not edit.
+  const encodings = Object.keys(catalogue.types).map((type) => [
+    type,
+    jsonFields(structs, fullTypeName(type)).flatMap(encodingOf).join(" "),
+  ])
+  const header = `// Generated from kube-apiserver ${catalogue.version["gitVersion"]} by scripts/catalogue/generate.ts. Do not edit.`
+  const write = (file: string, text: string): void =>
+    writeFileSync(new URL(file, SOURCE), `${header}\n\n${text}\n`)
 
-export const catalogueJson: string = ${literal(catalogue, /"[\w.-]+":\{"fields":\{|\{"name":"\w+","singularName/g)}
+  write(
+    "server/catalogue/bundled.generated.ts",
+    `export const catalogueJson: string = ${literal(catalogue, /"[\w.-]+":\{"fields":\{|\{"name":"\w+","singularName/g)}
 
 /** By type: fields whose zero value is dropped, and those written as zero (!) or null (?) if absent. */
-export const encodingsJson: string = ${literal(Object.fromEntries(encodings), /"[\w.-]+":/g)}
-`,
+export const encodingsJson: string = ${literal(Object.fromEntries(encodings), /"[\w.-]+":/g)}`,
+  )
+  write(
+    "http/protobuf/descriptors.generated.ts",
+    `export const descriptorsJson: string = ${literal(descriptorsOf(catalogue, structs), /"[\w-]+[./][\w./-]+":/g)}`,
+  )
+  write(
+    "http/tables/columns.generated.ts",
+    `${CREDIT}\nexport const columnsJson: string = ${literal(columns, /"[\w./]+":\[/g)}`,
+  )
+  write(
+    "http/openApi/documentation.generated.ts",
+    `${CREDIT}\nexport const documentationJson: string = ${literal(documentationOf(documents, catalogue), /"io\.k8s\.[\w.-]+":/g)}`,
   )
 } finally {
   await plane.stop()

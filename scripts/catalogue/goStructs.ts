@@ -1,12 +1,18 @@
 import { readFileSync } from "node:fs"
 
-/** A field of a Go struct, as `encoding/json` sees it. */
+/** A field of a Go struct, with what its tags tell `encoding/json` and protobuf. */
 export interface GoField {
+  /** The name in JSON. It is empty for a struct whose fields are written inline. */
   readonly name: string
   readonly kind: "struct" | "nullable" | "scalar"
+  /** As Go writes it, without pointers. A struct goes by its OpenAPI name. */
+  readonly type: string
   readonly omitEmpty: boolean
   readonly omitZero: boolean
+  readonly protobufNumber: number | undefined
 }
+
+export type GoStructs = ReadonlyMap<string, ReadonlyArray<GoField>>
 
 interface Section {
   readonly address: number
@@ -16,9 +22,19 @@ interface Section {
 
 // Offsets and kinds of Go's internal/abi package, on 64-bit targets.
 const TYPE = { flags: 20, kind: 23, name: 40, fields: 56, fieldCount: 64, packagePath: 80 }
+const ELEMENT = 48
+const MAP_VALUE = 56
 const FIELD_SIZE = 24
-const STRUCT = 25
-const NULLABLE = new Set([20, 21, 22, 23])
+const [INTERFACE, MAP, POINTER, SLICE, STRUCT] = [20, 21, 22, 23, 25]
+const NULLABLE = new Set([INTERFACE, MAP, POINTER, SLICE])
+const SCALARS: Readonly<Record<number, string>> = {
+  1: "bool",
+  5: "int32",
+  6: "int64",
+  8: "byte",
+  14: "float64",
+  24: "string",
+}
 const NAMED = 0b101
 const NONE: Section = { address: 0, offset: 0, size: 0 }
 
@@ -26,7 +42,7 @@ const NONE: Section = { address: 0, offset: 0, size: 0 }
  * The structs of the Kubernetes API packages, by OpenAPI name, from the reflection data in a Linux
  * build of kube-apiserver. OpenAPI does not say which zero values the server drops; these tags do.
  */
-export function readGoStructs(executable: string): Map<string, ReadonlyArray<GoField>> {
+export function readGoStructs(executable: string): GoStructs {
   const file = readFileSync(executable)
   const { address, offset, size } =
     section(file, ".data.rel.ro") ?? section(file, ".rodata") ?? NONE
@@ -45,6 +61,23 @@ export function readGoStructs(executable: string): Map<string, ReadonlyArray<GoF
     return { text: data.toString("latin1", at, at + Math.min(length, 999)), end: at + length }
   }
 
+  /** `undefined` for a struct from outside Kubernetes. */
+  function structName(type: number): string | undefined {
+    if (((data[type + TYPE.flags] ?? 0) & NAMED) !== NAMED) return undefined
+    const path = textAt(data.readUInt32LE(type + TYPE.packagePath) + 1).text
+    if (!/^k8s\.io\/[\w./-]+$/.test(path)) return undefined
+    const name = /^\*?\w+\.(\w+)$/.exec(textAt(data.readUInt32LE(type + TYPE.name) + 1).text)?.[1]
+    return name && `io.k8s.${path.slice(7).replaceAll("/", ".")}.${name}`
+  }
+
+  function typeName(type: number): string {
+    const kind = kindAt(type)
+    if (kind === POINTER) return typeName(pointer(type + ELEMENT))
+    if (kind === SLICE) return `[]${typeName(pointer(type + ELEMENT))}`
+    if (kind === MAP) return `map[string]${typeName(pointer(type + MAP_VALUE))}`
+    return (kind === STRUCT ? structName(type) : SCALARS[kind]) ?? "unknown"
+  }
+
   function fieldsOf(type: number): Array<GoField> {
     const count = data.readUInt32LE(type + TYPE.fieldCount)
     return Array.from({ length: count }, (_, index): Array<GoField> => {
@@ -54,11 +87,14 @@ export function readGoStructs(executable: string): Map<string, ReadonlyArray<GoF
       const [name, ...options] = /json:"([^"]*)"/.exec(tag)?.[1]?.split(",") ?? []
       const kind = kindAt(fieldType)
       if (name === undefined) return []
-      if (name === "") return kind === STRUCT ? fieldsOf(fieldType) : []
+      if (name === "" && kind !== STRUCT) return []
+      const number = /protobuf:"\w+,(\d+)/.exec(tag)?.[1]
       return [
         {
           name,
           kind: kind === STRUCT ? "struct" : NULLABLE.has(kind) ? "nullable" : "scalar",
+          type: typeName(fieldType),
+          protobufNumber: number === undefined ? undefined : Number(number),
           omitEmpty: options.includes("omitempty"),
           omitZero: options.includes("omitzero"),
         },
@@ -68,16 +104,20 @@ export function readGoStructs(executable: string): Map<string, ReadonlyArray<GoF
 
   const structs = new Map<string, ReadonlyArray<GoField>>()
   for (let type = 0; type + 96 < size; type += 8) {
-    if (kindAt(type) !== STRUCT || ((data[type + TYPE.flags] ?? 0) & NAMED) !== NAMED) continue
-    const path = textAt(data.readUInt32LE(type + TYPE.packagePath) + 1).text
-    if (!/^k8s\.io\/[\w./-]+\/v\d\w*$/.test(path)) continue
-    const name = /^\*?\w+\.(\w+)$/.exec(textAt(data.readUInt32LE(type + TYPE.name) + 1).text)?.[1]
-    if (name) structs.set(`io.k8s.${path.slice(7).replaceAll("/", ".")}.${name}`, fieldsOf(type))
+    const name = kindAt(type) === STRUCT ? structName(type) : undefined
+    if (name && /\.v\d\w*\.\w+$/.test(name)) structs.set(name, fieldsOf(type))
   }
   if (!structs.has("io.k8s.api.core.v1.Pod")) {
     throw new Error(`${executable} has no Go reflection data where this script expects it`)
   }
   return structs
+}
+
+/** The fields of a struct as JSON has them, with those of inline structs in their place. */
+export function jsonFields(structs: GoStructs, type: string): ReadonlyArray<GoField> {
+  const fields = structs.get(type)
+  if (!fields) throw new Error(`No Go struct was found for ${type}`)
+  return fields.flatMap((field) => (field.name ? field : jsonFields(structs, field.type)))
 }
 
 function section(elf: Buffer, wanted: string): Section | undefined {

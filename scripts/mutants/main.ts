@@ -6,7 +6,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { mutate, pathOf } from "./mutate.ts"
-import { type Mutation, MUTATIONS } from "./mutations.ts"
+import { type Mutation, MUTATIONS, type Property } from "./mutations.ts"
 
 interface Report {
   readonly numPassedTests: number
@@ -19,7 +19,7 @@ const here = (path: string): string => fileURLToPath(new URL(path, import.meta.u
 
 /** `failedAt` is the number of the case that falsified the property. */
 function check(
-  [file, property]: Mutation["caughtBy"],
+  [file, property]: Property,
   variables: Readonly<Record<string, string>>,
 ): { readonly passed: boolean; readonly failedAt: string | undefined } {
   const folder = mkdtempSync(join(tmpdir(), "kubeplan-mutants-"))
@@ -29,7 +29,7 @@ function check(
       process.execPath,
       [
         here("../../node_modules/vitest/vitest.mjs"),
-        ...["run", `test/properties/${file}.test.ts`, "--testNamePattern", property],
+        ...["run", `test/properties/${file}.test.ts`, "--testNamePattern", property, "--bail=1"],
         ...["--config", here("vitest.config.ts"), "--reporter=json", `--outputFile=${output}`],
       ],
       {
@@ -57,19 +57,20 @@ const mutations = MUTATIONS.filter(
 if (mutations.length === 0) throw new Error(`No mutation is named like: ${wanted.join(", ")}`)
 for (const mutation of mutations) mutate(readFileSync(pathOf(mutation), "utf8"), mutation)
 
-function verdictOn({ name, caughtBy }: Mutation): string {
-  const { passed, failedAt } = check(caughtBy, { KUBEPLAN_MUTATION: name })
+function verdictOf(property: Property, { name }: Mutation): string {
+  const { passed, failedAt } = check(property, { KUBEPLAN_MUTATION: name })
   if (!failedAt) return passed ? "SURVIVED" : "NOT FALSIFIED"
   // A case that fails anyway would seem to catch everything.
-  const control = check(caughtBy, { KUBEPLAN_PROPERTY_PATH: `${Number(failedAt) - 1}` })
+  const control = check(property, { KUBEPLAN_PROPERTY_PATH: `${Number(failedAt) - 1}` })
   return control.passed ? `caught at case ${failedAt}` : "FAILS UNMUTATED"
 }
 
-let caught = 0
-for (const mutation of mutations) {
-  const verdict = verdictOn(mutation)
-  if (verdict.startsWith("caught")) caught++
-  console.log(`${verdict.padEnd(20)}${mutation.name.padEnd(68)}${mutation.caughtBy.join(": ")}`)
+function isCaughtBy(property: Property, mutation: Mutation): boolean {
+  const verdict = verdictOf(property, mutation)
+  console.log(`${verdict.padEnd(20)}${mutation.name.padEnd(68)}${property.join(": ")}`)
+  return verdict.startsWith("caught")
 }
+
+const caught = mutations.filter((it) => it.caughtBy.some((one) => isCaughtBy(one, it))).length
 console.log(`${caught} of ${mutations.length} caught`)
 process.exitCode = caught === mutations.length ? 0 : 1

@@ -252,6 +252,7 @@ spec:
       _tag: "FieldConflict",
       message: expect.stringContaining("--adopt"),
     })
+    expect((await cli("apply --set s --on-existing fail", wanted)).error._tag).toBe("OwnedByOther")
     expect(actionsOf(await cli("apply --set s --adopt", wanted))).toEqual({ a: "configured" })
     const { data, metadata } = await get("configmap/a")
     expect(data).toEqual({ k: "new" })

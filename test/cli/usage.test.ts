@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync, statSync } from "node:fs"
 import { setTimeout as sleep } from "node:timers/promises"
 import { describe, expect, it } from "vitest"
 import { parseManifests } from "kubeplan/manifests"
@@ -214,5 +214,7 @@ describe("fake serve", () => {
     const text = "clusters:\n- name: production\n"
     expect((await serve(scratch.write("theirs", text))).exitCode).toBe(2)
     expect(readFileSync(scratch.path("theirs"), "utf8")).toBe(text)
+    writeFileSync(scratch.path("theirs"), `\uFEFF${text}`, "utf16le")
+    expect((await serve(scratch.path("theirs"))).exitCode).toBe(2)
   })
 })

@@ -26,8 +26,8 @@ export const apply = (path: string, body: unknown, query: object = {}): ApiReque
   body,
 })
 
-export async function until(what: string, isSo: () => unknown): Promise<void> {
-  const deadline = performance.now() + 60_000
+export async function until(what: string, isSo: () => unknown, limitMs = 60_000): Promise<void> {
+  const deadline = performance.now() + limitMs
   for (let pause = 5; !(await isSo()); pause = Math.min(pause * 2, 200)) {
     if (performance.now() > deadline) throw new Error(`Gave up waiting until ${what}`)
     await sleep(pause)
@@ -41,7 +41,7 @@ const ownerTimes = (object: Json): Array<number> =>
 export class Pair {
   readonly real: RealServer
   readonly fake: ApiServer
-  readonly masks = { real: makeMask(), fake: makeMask() }
+  #masks = { real: makeMask(), fake: makeMask() }
   #now = Date.now()
 
   constructor(real: RealServer, wrap: (fake: ApiServer) => ApiServer = (fake) => fake) {
@@ -69,13 +69,18 @@ export class Pair {
       parent === request.path ? real : await this.real.send({ method: "GET", path: parent })
     this.#now = Math.max(started, ...ownerTimes(written.body))
     const fake = this.fake.handle(requestFor("fake"))
-    return { request, real, fake, differences: this.compare(outcomeOf(real), outcomeOf(fake)) }
+    const found = this.compare(outcomeOf(request, real), outcomeOf(request, fake))
+    return { request, real, fake, differences: found }
   }
 
   compare(real: Json, fake: Json): Array<string> {
     // What only one side shows must not shift its numbering.
     if (real?.status !== fake?.status) return differences(makeMask()(real), makeMask()(fake))
-    return differences(this.masks.real(real), this.masks.fake(fake))
+    // Nor may an answer that differs, since the comparison goes on after it.
+    const masks = { real: this.#masks.real.fork(), fake: this.#masks.fake.fork() }
+    const found = differences(masks.real(real), masks.fake(fake))
+    if (found.length === 0) this.#masks = masks
+    return found
   }
 
   async createNamespace(name: string): Promise<void> {

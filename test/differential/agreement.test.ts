@@ -8,7 +8,8 @@ import {
 } from "../../packages/fake-backend/src/server/index.ts"
 import { describeOnRealServer } from "../support/suites.ts"
 import { runCampaign, summarise, unexplained } from "./campaign.ts"
-import { KNOWN_DIFFERENCES } from "./knownDifferences.ts"
+import { KNOWN_DIFFERENCES, nameOf } from "./knownDifferences.ts"
+import { compareMistakes, summariseTrials } from "./mistakes/compareMistakes.ts"
 import type { Json } from "./operations.ts"
 import { Pair } from "./Pair.ts"
 import { catalogueDocuments, COMPARED_SERVER, connect, type RealServer } from "./realServer.ts"
@@ -39,6 +40,8 @@ const FAULTS: Record<string, Fault> = {
     delete query.dryRun
     return handle({ ...request, query })
   },
+  "words an immutable field in its own way": (request, handle) =>
+    JSON.parse(JSON.stringify(handle(request)).replaceAll("immutable", "fixed")),
   "forgets one owner": editing(({ metadata }) => metadata.managedFields?.splice(1, 1)),
   "never changes a version": editing(({ metadata }) => (metadata.resourceVersion &&= "7")),
 }
@@ -72,6 +75,27 @@ describeOnRealServer("the fake beside a real server", COMPARED_SERVER, (plane) =
     )
   })
 
+  it("answers an eighth of the plausible mistakes alike", { timeout: 900_000 }, async () => {
+    let count = 0
+    const trials = await compareMistakes(real, { isChosen: () => count++ % 8 === 0 })
+    const differing = trials.filter(({ differences }) => differences.length > 0)
+    const found = differing
+      .filter((trial) => !nameOf(trial))
+      .map(({ kind, write, mistake: { path, what }, differences }) => ({
+        kind,
+        write,
+        path,
+        what,
+        differences,
+      }))
+    expect(found).toEqual([])
+    const { refused, accepted, kinds } = summariseTrials(trials)
+    expect(refused).toBeGreaterThan(1500)
+    expect(accepted).toBeGreaterThan(800)
+    expect(kinds).toBeGreaterThanOrEqual(50)
+    expect(differing.length).toBeLessThan(trials.length * 0.01)
+  })
+
   it.for(Object.entries(FAULTS).map(([name, fault], index) => ({ name, fault, index })))(
     "notices a fake that $name",
     async ({ fault, index }) => {
@@ -84,7 +108,7 @@ describeOnRealServer("the fake beside a real server", COMPARED_SERVER, (plane) =
       for (let attempt = 0; attempt < 10 && found.length === 0; attempt++) {
         const outcome = await runSequence(
           new Pair(real, broken),
-          1000 + 40 * index + 4 * attempt,
+          1000 + 160 * index + 4 * attempt,
           0,
         )
         found.push(...unexplained(outcome))

@@ -27,10 +27,10 @@ export async function runCampaign(
   return outcomes
 }
 
-export const unexplained = ({ differences }: Outcome): Array<Difference> =>
+export const unexplained = ({ differences }: Pick<Outcome, "differences">): Array<Difference> =>
   differences.filter((difference) => !nameOf(difference))
 
-function tally(keys: ReadonlyArray<string | number>): Record<string, number> {
+export function tally(keys: ReadonlyArray<string | number>): Record<string, number> {
   const counts: Record<string, number> = {}
   for (const key of keys) counts[key] = (counts[key] ?? 0) + 1
   return counts

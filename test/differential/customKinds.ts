@@ -36,6 +36,8 @@ const scalar = fc.constantFrom(
   text({ nullable: true }, pick("a", null)),
   text({ nullable: true, default: "d" }, pick("a", null)),
   text({ enum: ["a", "b"] }, rarely(pick("a", "b"), "c")),
+  text({ enum: ["a", null], nullable: true }, rarely("a", null)),
+  number("number", { minimum: 0.5, maximum: 2.5 }, rarely(pick(0, 1.5, 2), 0.2, 3)),
   text(
     { pattern: "^(?i)[[:alpha:]]+$", maxLength: 3, minLength: 1 },
     rarely(pick("a", "AB"), "1", "long", ""),

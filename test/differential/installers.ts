@@ -8,7 +8,7 @@ const FIRST = ["Namespace", "CustomResourceDefinition"]
 const LAST = ["APIService", "ValidatingWebhookConfiguration", "MutatingWebhookConfiguration"]
 const rankOf = ({ kind }: Json) => (FIRST.includes(kind) ? 0 : LAST.includes(kind) ? 2 : 1)
 
-function pathOf(pair: Pair, { apiVersion, kind, metadata }: Json): string {
+export function pathOf(pair: Pair, { apiVersion, kind, metadata }: Json): string {
   const root = groupOf(apiVersion) ? `/apis/${apiVersion}` : "/api/v1"
   const { resources }: Json = pair.fake.handle({ method: "GET", path: root }).body
   const { name, namespaced } = resources.find((one: Json) => one.kind === kind)

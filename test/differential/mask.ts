@@ -1,5 +1,5 @@
 // All that the comparison does not see.
-import type { ApiResponse } from "#core"
+import { type ApiRequest, type ApiResponse, errorFromResponse } from "#core"
 import type { Json } from "./operations.ts"
 
 const UID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
@@ -8,17 +8,25 @@ const RECENT_TIME = /^20(2[2-9]|[3-9]\d)-\d\d-\d\dT[\d:]+Z$/
 const CLUSTER_ADDRESS = /^(127\.100|10\.96)\.\d+\.\d+$/
 const FIRST_ALLOCATED_PORT = 30_086
 
+type Numbering = Record<"uid" | "version", Map<string, number>>
+
+interface Mask {
+  (value: Json): Json
+  /** A mask that goes on from this one's numbering, and leaves it as it is. */
+  readonly fork: () => Mask
+}
+
 /**
  * Masks what one server says. UIDs and versions are numbered in order of appearance, so it still
  * shows whether a write changed the version, and whether two UIDs are the same.
  */
-export function makeMask(): (value: Json) => Json {
-  const seen = { uid: new Map<string, number>(), version: new Map<string, number>() }
+export function makeMask(known?: Numbering): Mask {
+  const seen = { uid: new Map(known?.uid), version: new Map(known?.version) }
   function numbered(kind: keyof typeof seen, value: string): string {
     if (!seen[kind].has(value)) seen[kind].set(value, seen[kind].size)
     return `<${kind} ${seen[kind].get(value)}>`
   }
-  return function mask(value: Json, key = ""): Json {
+  function mask(value: Json, key = ""): Json {
     if (Array.isArray(value)) return value.map((item) => mask(item, key))
     if (typeof value === "object" && value !== null) {
       const masked = Object.keys(value)
@@ -32,17 +40,38 @@ export function makeMask(): (value: Json) => Json {
     if (key.startsWith("clusterIP") && CLUSTER_ADDRESS.test(value)) return "<address>"
     return UID.test(value) ? numbered("uid", value) : RECENT_TIME.test(value) ? "<time>" : value
   }
+  return Object.assign(mask, { fork: () => makeMask(seen) })
 }
 
-/** The code and the body. Of a failure: its reason, details and causes, without their wording. */
-export function outcomeOf({ status, body }: ApiResponse): Json {
+const OBJECT_PATH =
+  /^\/(?:api|apis\/[^/]+)\/[^/]+(?:\/namespaces\/[^/]+(?=\/(?!status$|finalize$)))?\/([^/]+)(?:\/([^/]+))?/
+
+/** The error that the engine makes of a refusal. It reads the wording, which is otherwise masked. */
+function classify(request: ApiRequest, response: ApiResponse): string {
+  const [, plural, name] = OBJECT_PATH.exec(request.path) ?? []
+  // The engine asks only whether the subject is a Namespace, and what its name is.
+  const subject = { apiVersion: "v1", kind: plural === "namespaces" ? "Namespace" : "Object" }
+  const error = errorFromResponse(name ? { ...subject, name } : subject, request, response)
+  return error._tag
+}
+
+/** The code and the body. Of a failure: its reason, details, causes and the engine's error. */
+export function outcomeOf(request: ApiRequest, response: ApiResponse): Json {
+  const { status, body } = response
   const answer: Json = body
   if (answer?.status === "Failure") {
     const { causes = [], ...details } = answer.details ?? {}
     const lines = causes.map(({ reason, field, message }: Json) =>
       reason === "FieldManagerConflict" ? `${field} ${message}` : `${field} ${reason}`,
     )
-    return { status, reason: answer.reason, details, causes: [...new Set<string>(lines)].sort() }
+    const error = classify(request, response)
+    return {
+      status,
+      reason: answer.reason,
+      error,
+      details,
+      causes: [...new Set<string>(lines)].sort(),
+    }
   }
   if (!answer?.items) return { status, body }
   // A list's own version is the whole server's, and a continue token holds it.

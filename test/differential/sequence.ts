@@ -4,6 +4,7 @@ import fc from "fast-check"
 import type { ApiRequest, RawWatchEvent } from "#core"
 import { builtInKinds, type Kind } from "./builtInKinds.ts"
 import { customKind } from "./customKinds.ts"
+import { nameOf } from "./knownDifferences.ts"
 import {
   collectionPath,
   type Json,
@@ -20,8 +21,9 @@ export interface Difference extends Exchange {
   readonly kind: string
   /** The object on the real server before the request. */
   readonly before?: Json
+  readonly beforeOnFake?: Json
   readonly definition?: Json
-  /** The requests of the sequence so far, as the real server got them. */
+  /** The requests to these objects so far, as the real server got them. */
   readonly history: ReadonlyArray<ApiRequest>
 }
 
@@ -64,52 +66,72 @@ async function watchBoth(pair: Pair, place: Place) {
     end: () => {},
   })
   const stop = await pair.real.watch(from(await pair.real.send(list)), events.real)
-  async function compare(): Promise<Exchange> {
+  /** Compares the first `count` events, or all. */
+  async function compare(count: number | undefined, limitMs?: number): Promise<Exchange> {
+    const wanted = count ?? events.fake.length
     // A watch that never catches up shows as missing events.
-    await until("the watch has caught up", () => events.real.length >= events.fake.length).catch(
+    await until("the watch has caught up", () => events.real.length >= wanted, limitMs).catch(
       () => {},
     )
     const [real, fake] = [
-      { status: 200, body: events.real },
-      { status: 200, body: events.fake },
+      { status: 200, body: events.real.slice(0, count) },
+      { status: 200, body: events.fake.slice(0, count) },
     ]
-    return { request: list, real, fake, differences: pair.compare(events.real, events.fake) }
+    return { request: list, real, fake, differences: pair.compare(real.body, fake.body) }
   }
-  return { stop, compare }
+  return { stop, compare, count: () => events.fake.length }
 }
 
-async function cleanUp({ real }: Pair, place: Place): Promise<void> {
+type Watch = Awaited<ReturnType<typeof watchBoth>>
+
+/** Frees what the objects hold, such as node ports. */
+async function cleanUp({ real, fake }: Pair, place: Place): Promise<void> {
   const headers = { "content-type": "application/merge-patch+json" }
+  const body = { gracePeriodSeconds: 0, propagationPolicy: "Background" }
   for (const name of place.names) {
     const path = `${collectionPath(place)}/${name}`
-    await real.send({
-      method: "DELETE",
-      path,
-      body: { gracePeriodSeconds: 0, propagationPolicy: "Background" },
-    })
-    await real.send({ method: "PATCH", path, headers, body: { metadata: { finalizers: null } } })
+    const requests: Array<ApiRequest> = [
+      { method: "DELETE", path, body },
+      { method: "PATCH", path, headers, body: { metadata: { finalizers: null } } },
+    ]
+    for (const request of requests) {
+      await real.send(request)
+      fake.handle(request)
+    }
   }
-  const [definition]: ReadonlyArray<Json> = place.kind.definitions ?? []
-  if (definition) await real.send({ method: "DELETE", path: `${CRDS}/${definition.metadata.name}` })
 }
 
 /** Sequences that run at the same time need different lanes. */
 export async function runSequence(pair: Pair, seed: number, lane: number): Promise<Outcome> {
   const kind = kindFor(seed, lane)
-  const place = { kind, namespace: `run-${seed}`, names: [`a${seed}`, `b${seed}`] }
-  const known: Record<Side, Array<Known>> = { real: [{}, {}], fake: [{}, {}] }
   const outcome: Outcome = { kind: kind.kind, codes: [], events: 0, differences: [] }
-  const history: Array<ApiRequest> = []
+  let place: Place
+  let known: Record<Side, Array<Known>>
+  let history: Array<ApiRequest>
   let definition: Json
+  let starts = 0
+
+  /** Moves to names that neither server has seen, so that the two hold the same objects again. */
+  async function startAfresh(): Promise<void> {
+    if (starts > 0) await cleanUp(pair, place)
+    const id = `${seed}${starts++ > 0 ? `-${starts}` : ""}`
+    place = { kind, namespace: `run-${id}`, names: [`a${id}`, `b${id}`] }
+    known = { real: [{}, {}], fake: [{}, {}] }
+    history = []
+    await pair.createNamespace(place.namespace)
+  }
 
   /** Gives whether the servers agree. */
-  function record(exchange: Exchange, before?: Json): boolean {
+  function record(exchange: Exchange, target?: number): boolean {
     if (exchange.differences.length === 0) return true
     outcome.differences.push({
       ...exchange,
       seed,
       kind: kind.kind,
-      before,
+      ...(target !== undefined && {
+        before: known.real[target]!.live,
+        beforeOnFake: known.fake[target]!.live,
+      }),
       definition,
       history: [...history],
     })
@@ -119,11 +141,11 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
   /** Gives whether the servers still hold the same objects. */
   async function perform(operation: Operation): Promise<boolean> {
     const { target, verb, subresource, query } = operation
-    const before = known.real[target]!.live
+
     let exchange = await pair.sendEach((side) => requestOf(operation, place, known[side][target]!))
     outcome.codes.push(exchange.real.status)
     history.push(exchange.request)
-    const agrees = record(exchange, before)
+    const agrees = record(exchange, target)
     const succeeded = [exchange.real, exchange.fake].some(
       ({ status }) => status >= 200 && status < 300,
     )
@@ -132,7 +154,7 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
     if (subresource === "scale" || verb === "delete" || verb === "clear") {
       const path = `${collectionPath(place)}/${place.names[target]}`
       exchange = { ...(await pair.send({ method: "GET", path })), request: exchange.request }
-      if (!record(exchange, before)) return false
+      if (!record(exchange, target)) return false
     }
     for (const side of ["real", "fake"] as const) {
       const live: Json = exchange[side].status < 300 ? exchange[side].body : undefined
@@ -142,6 +164,14 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
     return true
   }
 
+  async function compareEvents(watch: Watch, count?: number): Promise<void> {
+    // Once the two are known to disagree, events that are missing will hardly come.
+    const limitMs = outcome.differences.every((one) => nameOf(one)) ? undefined : 2000
+    const exchange = await watch.compare(count, limitMs).finally(watch.stop)
+    outcome.events += (exchange.real.body as Json).length
+    record(exchange)
+  }
+
   async function runPart(operations: ReadonlyArray<Operation>, edition: Json): Promise<boolean> {
     if (edition) {
       definition = edition
@@ -149,33 +179,33 @@ export async function runSequence(pair: Pair, seed: number, lane: number): Promi
       outcome.codes.push(defined.real.status)
       if (!record(defined) || defined.real.status >= 300) return false
     }
-    const watch = await watchBoth(pair, place)
-    try {
-      for (const operation of operations) if (!(await perform(operation))) return false
+    const repeated = operations.findLast(
+      ({ verb, query }) => verb === "apply" && query.force && !query.dryRun,
+    )
+    const steps = repeated ? [...operations, repeated, repeated] : operations
+    let watch = await watchBoth(pair, place)
+    for (const [index, operation] of steps.entries()) {
       // A repeated write differs from a new one only once the clock has moved on.
-      const repeated = operations.findLast(
-        ({ verb, query }) => verb === "apply" && query.force && !query.dryRun,
-      )
-      for (const pause of repeated ? [0, 1000] : []) {
-        await sleep(pause)
-        if (!(await perform(repeated!))) return false
-      }
-      const exchange = await watch.compare()
-      outcome.events += (exchange.real.body as Json).length
-      return record(exchange)
-    } finally {
-      watch.stop()
+      if (index > operations.length) await sleep(1000)
+      const eventsBefore = watch.count()
+      if (await perform(operation)) continue
+      await compareEvents(watch, eventsBefore)
+      await startAfresh()
+      watch = await watchBoth(pair, place)
     }
+    await compareEvents(watch)
+    return true
   }
 
-  await pair.createNamespace(place.namespace)
+  await startAfresh()
   const operations = fc.sample(fc.noBias(operationOn(kind)), {
     seed,
     numRuns: kind.definitions ? 2 * PART : PART,
   })
-  const [first, second] = kind.definitions ?? []
+  const [first, second]: ReadonlyArray<Json> = kind.definitions ?? []
   if ((await runPart(operations.slice(0, PART), first)) && second)
     await runPart(operations.slice(PART), second)
-  await cleanUp(pair, place)
+  await cleanUp(pair, place!)
+  if (first) await pair.real.send({ method: "DELETE", path: `${CRDS}/${first.metadata.name}` })
   return outcome
 }

@@ -47,6 +47,7 @@ function writeProject(blocks: Block[]): string {
     const file = join(dir, fileOf(block))
     mkdirSync(dirname(file), { recursive: true })
     writeFileSync(file, "\n".repeat(block.line) + block.code)
+    if (block.name) writeFileSync(join(dirname(file), block.name), block.code, { flag: "wx" })
   }
   return dir
 }

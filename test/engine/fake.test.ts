@@ -1,6 +1,10 @@
 import { fakeCluster } from "kubeplan/fake"
 import { describe } from "vitest"
+import { completionScenarios } from "./scenarios/completion.ts"
+import { gateScenarios } from "./scenarios/gate.ts"
+import { combinationScenarios } from "./scenarios/combinations.ts"
 import { kindScenarios } from "./scenarios/kinds.ts"
+import { largePlanScenarios } from "./scenarios/largePlans.ts"
 import { setScenarios } from "./scenarios/sets.ts"
 import { waitingScenarios } from "./scenarios/waiting.ts"
 import { writerScenarios } from "./scenarios/writers.ts"
@@ -10,6 +14,10 @@ describe("the engine on the fake", () => {
   const open = () => openWorld(fakeCluster())
   kindScenarios(open)
   setScenarios(open)
+  largePlanScenarios(open)
+  gateScenarios(open)
+  completionScenarios(() => openWorld(fakeCluster({ workloads: "manual", time: "real" })))
   writerScenarios(open)
+  combinationScenarios(open)
   waitingScenarios(() => openWorld(fakeCluster({ workloads: "manual", time: "real" })))
 })

@@ -221,7 +221,7 @@ describe("bad input", () => {
       /set by kubeplan/,
     ],
     [[Task.apply("t", [configMap("n")], { ignore: ["spec.replicas"] })], /JSON pointer/],
-    [[Task.apply("t", [], { timeout: "soon" })], /timeout "soon"/],
+    [[Task.apply("t", [], { timeout: "soon" })], /"timeout" must be .*"soon"/],
     [[Task.toggle("t", "false", [])], /true or false/],
     [[Task.prune("t")], /needs a set/],
     [[good], /same name/],

@@ -2,6 +2,7 @@ import { Effect, Exit, ManagedRuntime } from "effect"
 import { type Backend, Cluster, type KubeObject, Plan, Task } from "kubeplan"
 import { refOf } from "#core"
 import { onTestFinished } from "vitest"
+import { crashingAt } from "../properties/support/process.ts"
 import { eventually } from "../support/eventually.ts"
 import { crd, type CrdOptions, namespace as namespaceObject } from "../support/objects.ts"
 
@@ -30,7 +31,17 @@ export async function openWorld(backend: Backend) {
       return Effect.andThen(note, cluster[verb](target, ...rest))
     }
   const verbs = ["apply", "patch", "delete", "create", "update"]
-  const watched = { ...cluster, ...Object.fromEntries(verbs.map((verb) => [verb, logged(verb)])) }
+  const reads: Array<string> = []
+  const counted =
+    (verb) =>
+    (target, ...rest) =>
+      Effect.suspend(() => (reads.push(`${verb} ${target.kind}`), cluster[verb](target, ...rest)))
+  const watched = {
+    ...cluster,
+    ...Object.fromEntries(verbs.map((verb) => [verb, logged(verb)])),
+    get: counted("get"),
+    list: counted("list"),
+  }
   const engine = (operation, plan, options = {}) =>
     Effect.provideService(
       operation(Array.isArray(plan) ? Plan.make("plan", plan) : plan, {
@@ -49,6 +60,18 @@ export async function openWorld(backend: Backend) {
     call,
     /** Empties the log of writes, and returns what it held. */
     takeWrites: () => writes.splice(0),
+    takeReads: () => reads.splice(0),
+    /** The process dies as it is about to make this write, or right after it. */
+    runUntilCrash: (plan, options, write: string, { side = "before" } = {}) => {
+      const crash = crashingAt({
+        counting: "writes",
+        side,
+        index: 0,
+        matches: ({ verb, subject }) =>
+          `${verb} ${subject.kind} ${subject.metadata?.name}` === write,
+      })
+      return call(engine((...args) => crash(Plan.run(...args)), plan, options))
+    },
     run: (plan, options?) => call(engine(Plan.run, plan, options)),
     reconcile: (plan, options?) => call(engine(Plan.reconcile, plan, options)),
     diff: (plan, options?) => call(engine(Plan.diff, plan, options)),
@@ -76,7 +99,7 @@ export async function openWorld(backend: Backend) {
     patchAs: (fieldManager, object, body, subresource?) =>
       call(cluster.patch(ref(object), { type: "merge", body }, { fieldManager, subresource })),
     setStatus: (object, status) => world.patchAs("controller", object, { status }, "status"),
-    remove: (object) => call(cluster.delete(ref(object))),
+    remove: (object, options?) => call(cluster.delete(ref(object), options)),
     crd: (options: CrdOptions = {}) => crd("Widget", { group, ...options }),
     widget: (name, spec: object = { size: 1 }, version = "v1"): KubeObject => ({
       apiVersion: `${group}/${version}`,
@@ -116,6 +139,15 @@ export const syncPlan = (objects, options = {}) =>
 /** By object name. */
 export const actions = ({ changes }) =>
   Object.fromEntries(changes.map((it) => [it.name, it.action]))
+
+/** By object name, for the changes that have one. */
+export const reasons = ({ changes }) =>
+  Object.fromEntries(changes.flatMap((it) => (it.reason ? [[it.name, it.reason]] : [])))
+
+export const ownedBy = (object, { apiVersion, kind, metadata: { name, uid } }, more = {}) => ({
+  ...object,
+  metadata: { ...object.metadata, ownerReferences: [{ apiVersion, kind, name, uid, ...more }] },
+})
 
 export const annotated = (object, annotations) => ({
   ...object,

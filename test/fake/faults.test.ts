@@ -33,7 +33,7 @@ describe("faults on requests", () => {
     expect(await outcome(client.apply(configMap("a")))).toBe("ok")
   })
 
-  it("strike only what matches, when and for as long as they are told", async () => {
+  it("affect only what matches, when and for as long as they are told", async () => {
     const cluster = fakeCluster()
     const client = connect(cluster)
     const attempts = async (...objects) => {
@@ -61,7 +61,7 @@ describe("faults on requests", () => {
     expect(await attempts(b)).toEqual([true])
   })
 
-  it("strike by chance about as often as asked", async () => {
+  it("are injected by chance about as often as asked", async () => {
     const cluster = fakeCluster()
     const client = connect(cluster)
     cluster.fail({ verb: "get", probability: 0.25, as: [500, 503] })
@@ -130,6 +130,67 @@ describe("faults in discovery", () => {
   })
 })
 
+describe("clients, and what they changed", () => {
+  it("names the actor and the changed fields, and no value", async () => {
+    const cluster = fakeCluster()
+    const client = connect(cluster.client("operator"))
+    await client.apply(secret("s", { password: "CANARY-1" }))
+    await client.apply(secret("s", { password: "CANARY-1" }))
+    await client.apply(secret("s", { password: "CANARY-2" }))
+    await connect(cluster).delete(secret("s", {}))
+    const writes = cluster.requests({ verb: "write" })
+    expect(writes.map(({ actor, changes }) => [actor, changes])).toMatchObject([
+      ["operator", [{ type: "created", kind: "Secret", namespace: "default", name: "s" }]],
+      ["operator", []],
+      ["operator", [{ type: "changed", fields: ["data.password"] }]],
+      ["admin", [{ type: "deleted" }]],
+    ])
+    expect(JSON.stringify(writes)).not.toMatch(/CANARY|Q0FOQVJZ/)
+  })
+
+  it("aims a fault at one client, whose rights are those of its user", async () => {
+    const cluster = fakeCluster()
+    cluster.fail({ actor: "one", verb: "apply", as: 500 })
+    const applyAs = (backend) => outcome(connect(backend).apply(configMap("a")))
+    expect(await applyAs(cluster.client("one"))).toBe("Unavailable")
+    expect(await applyAs(cluster.client("two"))).toBe("ok")
+    expect(await applyAs(cluster.client("three", { as: "nobody" }))).toBe("Forbidden")
+    expect(await applyAs(cluster.as("nobody"))).toBe("Forbidden")
+    const actors = cluster.requests({ verb: "apply", actor: ["three", "nobody"] })
+    expect(actors.map(({ actor }) => actor)).toEqual(["three", "nobody"])
+  })
+
+  it("gives stale reads to a client that lags, until time has caught up", async () => {
+    const cluster = fakeCluster({ objects: [configMap("a", { v: "1" }), configMap("gone")] })
+    cluster.fail({ actor: "slow", verb: ["get", "list"], as: { lag: "1 minute" } })
+    cluster.apply(configMap("a", { v: "2" }))
+    await cluster.advance("30 seconds")
+    cluster.apply(configMap("a", { v: "3" }))
+    cluster.apply(configMap("new"))
+    cluster.delete(configMap("gone"))
+    const view = async (name) => {
+      const client = connect(cluster.client(name))
+      const { items } = await client.call((it) => it.list({ ...CONFIG_MAPS, namespace: "default" }))
+      const { data } = await client.get(configMap("a"))
+      const isNewThere = (await client.get(configMap("new"))) !== undefined
+      return [data.v, items.map(({ metadata }) => metadata.name), isNewThere]
+    }
+    expect(await view("slow")).toEqual(["1", ["a", "gone"], false])
+    expect(await view("other")).toEqual(["3", ["a", "new"], true])
+    await cluster.advance("30 seconds")
+    expect(await view("slow")).toEqual(["2", ["a", "gone"], false])
+    await cluster.advance("30 seconds")
+    expect(await view("slow")).toEqual(["3", ["a", "new"], true])
+  })
+
+  it("keeps reads fresh under a lag that names no verb", async () => {
+    const cluster = fakeCluster()
+    cluster.fail({ as: { lag: "1 minute" } })
+    cluster.apply(configMap("a"))
+    expect(await connect(cluster).get(configMap("a"))).toBeDefined()
+  })
+})
+
 describe("faults in watches", () => {
   async function watched() {
     const cluster = fakeCluster()
@@ -142,7 +203,7 @@ describe("faults in watches", () => {
     ["watch-closed", ["Synced", "Added a"]],
     ["watch-broken", ["Synced", "Interrupted", "Resumed", "Added a"]],
     ["watch-expired", ["Synced", "Interrupted", "Synced"]],
-  ])("%s strikes an open watch, which recovers", async (as, expected) => {
+  ])("%s affects an open watch, which recovers", async (as, expected) => {
     const { cluster, seen } = await watched()
     cluster.fail({ as, times: 1 })
     cluster.apply(configMap("a"))

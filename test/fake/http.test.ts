@@ -1,15 +1,12 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { request } from "node:http"
-import { tmpdir } from "node:os"
-import { join } from "node:path"
 import { CoreV1Api, KubeConfig, makeInformer } from "@kubernetes/client-node"
 import { fakeCluster } from "kubeplan/fake"
 import { serveFake } from "kubeplan/fake/http"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { runCommand } from "../support/command.ts"
 import { eventually } from "../support/eventually.ts"
 import { configMap, crd, deployment, pods, widget } from "../support/objects.ts"
 import { describeWithBinaries } from "../support/suites.ts"
+import { servedTo } from "./clients/served.ts"
 
 const CONFIG_MAPS = "/api/v1/namespaces/default/configmaps"
 
@@ -96,7 +93,7 @@ describe("the HTTP face", () => {
           post({ "content-type": "application/vnd.kubernetes.protobuf" }, "k8s\0\n\xff"),
         )
       ).status,
-    ).toBe(415)
+    ).toBe(400)
     expect((await send("/api/v1/namespaces/%zz/configmaps/%")).status).toBeGreaterThanOrEqual(400)
   })
 
@@ -153,24 +150,7 @@ describe("the HTTP face", () => {
 })
 
 describeWithBinaries("kubectl against the HTTP face", {}, (binaries) => {
-  async function withKubectl(options = {}) {
-    const { cluster, server } = await served({ time: "real", ...options })
-    const dir = mkdtempSync(join(tmpdir(), "kubeplan-fake-"))
-    onTestFinished(() => rmSync(dir, { recursive: true }))
-    writeFileSync(join(dir, "kubeconfig"), server.kubeconfig)
-    const attempt = (line, input?) =>
-      runCommand(
-        binaries.kubectl,
-        ["--kubeconfig", join(dir, "kubeconfig"), "--cache-dir", dir, ...line.split(" ")],
-        { input },
-      )
-    const kubectl = async (line, input?) => {
-      const { stdout, ...rest } = await attempt(line, input)
-      expect(rest).toEqual({ exitCode: 0, stderr: "" })
-      return stdout.trim()
-    }
-    return { cluster, kubectl, attempt }
-  }
+  const withKubectl = (options = {}) => servedTo(binaries, options)
 
   it.each(["apply", "apply --server-side"])(
     "%s creates, changes and removes fields",
@@ -211,27 +191,5 @@ describeWithBinaries("kubectl against the HTTP face", {}, (binaries) => {
     expect(await kubectl("rollout status deployment/d")).toContain("successfully rolled out")
     await kubectl("delete namespace/kube-node-lease deployment/d --cascade=foreground")
     expect(cluster.list("Deployment")).toEqual([])
-  })
-
-  it("creates the common kinds by command, and is told how to create the others", async () => {
-    const { cluster, kubectl, attempt } = await withKubectl()
-    await kubectl("create namespace shop")
-    await kubectl("-n shop create configmap c --from-literal=k=v --from-literal=empty=")
-    await kubectl("-n shop create secret generic s --from-literal=k=v --type=example.com/t")
-    await kubectl("-n shop create serviceaccount robot")
-    expect(cluster.list("ConfigMap", { namespace: "shop" })[0].data).toEqual({ k: "v", empty: "" })
-    expect(cluster.list("Secret")).toMatchObject([{ type: "example.com/t", data: { k: "dg==" } }])
-    expect(cluster.list("ServiceAccount")).toMatchObject([{ metadata: { name: "robot" } }])
-    expect(await kubectl("auth can-i delete pods")).toBe("yes")
-    expect((await attempt("auth can-i delete pods --as nobody")).stdout.trim()).toBe("no")
-    expect(await kubectl("auth whoami")).toContain("system:masters")
-    expect((await attempt("create deployment d --image=i")).stderr).toContain(
-      "--dry-run=client -o json",
-    )
-    await kubectl(
-      "create -f -",
-      await kubectl("create deployment d --image=i --dry-run=client -o json"),
-    )
-    expect(cluster.list("Deployment")).toHaveLength(1)
   })
 })

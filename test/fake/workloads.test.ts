@@ -1,6 +1,6 @@
 import { fakeCluster } from "kubeplan/fake"
 import { describe, expect, it } from "vitest"
-import { judge } from "../../packages/core/src/readiness/judge.ts"
+import { judge } from "../../packages/core/src/model/readiness/judge.ts"
 import {
   brokenApiService,
   configMap,

@@ -14,11 +14,11 @@ export interface Usage {
 }
 
 /** One file, so that a killed replica is soon back. */
-export async function bundleOperator(dir: string): Promise<string> {
+export async function bundleOperator(dir: string, example = "operator"): Promise<string> {
   const outfile = join(dir, "operator.mjs")
   await build({
     absWorkingDir: join(import.meta.dirname, "../.."),
-    entryPoints: ["examples/operator/main.ts"],
+    entryPoints: [`examples/${example}/main.ts`],
     tsconfig: "tsconfig.base.json",
     external: ["@kubernetes/client-node", "socks"],
     bundle: true,
@@ -35,10 +35,15 @@ export class Replica {
   /** How its processes ended, unless they were killed or ended well. */
   readonly crashes: string[] = []
   readonly #program: string
-  readonly #kubeconfig: string
+  readonly #env: Record<string, string>
   #process: ChildProcess
 
-  static async start(plane: ControlPlane, program: string, token: string): Promise<Replica> {
+  static async start(
+    plane: ControlPlane,
+    program: string,
+    token: string,
+    env = {},
+  ): Promise<Replica> {
     const network = await startTcpRelay(Number(new URL(plane.url).port))
     const cluster = {
       server: `https://127.0.0.1:${network.port}`,
@@ -52,13 +57,13 @@ export class Replica {
       contexts: [{ name: "local", context: { cluster: "local", user: "operator" } }],
     }
     writeFileSync(kubeconfig, JSON.stringify(content))
-    return new Replica(network, program, kubeconfig)
+    return new Replica(network, program, { ...env, KUBECONFIG: kubeconfig })
   }
 
-  private constructor(network: TcpRelay, program: string, kubeconfig: string) {
+  private constructor(network: TcpRelay, program: string, env: Record<string, string>) {
     this.network = network
     this.#program = program
-    this.#kubeconfig = kubeconfig
+    this.#env = env
     this.#process = this.#spawn()
   }
 
@@ -73,7 +78,7 @@ export class Replica {
     return usage
   }
 
-  /** After SIGTERM the operator closes its engine, and then nothing may keep it alive. */
+  /** After SIGTERM the operator closes its controller, and then nothing may keep it alive. */
   async stop(): Promise<void> {
     const limit = setTimeout(() => {
       this.crashes.push("it was still running a minute after SIGTERM")
@@ -92,7 +97,7 @@ export class Replica {
   #spawn(): ChildProcess {
     const child = fork(this.#program, {
       execArgv: ["--expose-gc", "--import", join(import.meta.dirname, "probe.js")],
-      env: { KUBECONFIG: this.#kubeconfig },
+      env: this.#env,
       stdio: ["ignore", "ignore", "pipe", "ipc"],
     })
     let lastLines: string[] = []

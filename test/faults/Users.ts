@@ -1,7 +1,13 @@
 import { type Engine, isTransient } from "kubeplan/promise"
-import { WEB_APP, type WebAppSpec } from "../../examples/operator/webApp.ts"
 import { eventually } from "../support/eventually.ts"
-import { keyOf, type Mirror } from "./Mirror.ts"
+import { WEB_APP } from "../support/webAppSetup.ts"
+import { keyOf, type Informer } from "./Informer.ts"
+
+interface WebAppSpec {
+  readonly image: string
+  readonly schemaVersion: number
+  readonly metrics: boolean
+}
 
 export const PATIENCE = { timeoutMs: 600_000, intervalMs: 500 }
 
@@ -40,12 +46,12 @@ export class Users {
   readonly bystanders = new Set<string>()
   edits = 0
   readonly #engine: Engine
-  readonly #mirror: Mirror
+  readonly #informer: Informer
   readonly #random: () => number
 
-  constructor(engine: Engine, mirror: Mirror, random: () => number) {
+  constructor(engine: Engine, informer: Informer, random: () => number) {
     this.#engine = engine
-    this.#mirror = mirror
+    this.#informer = informer
     this.#random = random
   }
 
@@ -55,7 +61,7 @@ export class Users {
 
   /** Someone else's Service, with the labels of a member. */
   async addBystander(name: string): Promise<void> {
-    const { labels } = this.#mirror.objects.get(`Service/${name}`).metadata
+    const { labels } = this.#informer.objects.get(`Service/${name}`).metadata
     const metadata = { name: `${name}-copy`, labels }
     const service = { apiVersion: "v1", kind: "Service", metadata, spec: { ports: [{ port: 80 }] } }
     this.bystanders.add(keyOf(service))
@@ -69,11 +75,18 @@ export class Users {
     this.#allow(wanted.filter((key) => key.startsWith("ServiceMonitor/")))
   }
 
+  /** Call it when their Namespace is deleted. */
+  expectAllGone(): void {
+    for (const name of this.specs.keys()) this.specs.set(name, undefined)
+    for (const { metadata } of this.#informer.objects.values())
+      this.dueForTeardown.add(metadata.uid)
+  }
+
   async editOne(): Promise<void> {
     const name = [...this.specs.keys()][Math.floor(this.#random() * this.specs.size)]
     const choice = Math.floor(this.#random() * 6)
     const spec = this.specs.get(name)
-    const app = this.#mirror.objects.get(`WebApp/${name}`)
+    const app = this.#informer.objects.get(`WebApp/${name}`)
     if (!spec) return app ? undefined : this.create(name)
 
     // A new image may rightly replace a migration that is not known to be done.
@@ -96,9 +109,9 @@ export class Users {
   }
 
   #delete(name: string, spec: WebAppSpec): Promise<void> {
-    const uid = this.#mirror.objects.get(`WebApp/${name}`)?.metadata.uid
+    const uid = this.#informer.objects.get(`WebApp/${name}`)?.metadata.uid
     if (!uid) return this.#write(name, spec)
-    for (const { metadata } of this.#mirror.objects.values()) {
+    for (const { metadata } of this.#informer.objects.values()) {
       if (metadata.ownerReferences?.[0].uid === uid) this.dueForTeardown.add(metadata.uid)
     }
     this.specs.set(name, undefined)
@@ -107,7 +120,7 @@ export class Users {
   }
 
   async #deleteService(name: string): Promise<void> {
-    const service = this.#mirror.objects.get(`Service/${name}`)
+    const service = this.#informer.objects.get(`Service/${name}`)
     if (!service) return
     this.#allow([keyOf(service)])
     this.edits++

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { createdTooOften, differences, leftToCollector } from "./audit.ts"
-import { keyOf } from "./Mirror.ts"
+import { keyOf } from "./Informer.ts"
 
 const spec = { image: "web:1", schemaVersion: 2, metrics: false }
 
@@ -22,9 +22,9 @@ function world(...changed) {
     member("Service", "a"),
     ...changed,
   ]
-  const mirror = { objects: new Map(all.map((object) => [keyOf(object), object])) }
+  const informer = { objects: new Map(all.map((object) => [keyOf(object), object])) }
   const users = { specs: new Map([["a", spec]]), bystanders: new Set(), dueForTeardown: new Set() }
-  return { mirror, users, problems: () => differences(mirror, users, { hasCrd: true }) }
+  return { informer, users, problems: () => differences(informer, users, { hasCrd: true }) }
 }
 
 describe("the audit of a run under faults", () => {
@@ -33,8 +33,8 @@ describe("the audit of a run under faults", () => {
   })
 
   it("finds what is outdated, unpruned or missing", () => {
-    const { mirror, users, problems } = world(running("web:0"), member("Job", "a-migrate-1"))
-    mirror.objects.delete("Service/a")
+    const { informer, users, problems } = world(running("web:0"), member("Job", "a-migrate-1"))
+    informer.objects.delete("Service/a")
     users.bystanders.add("Service/a-copy")
     expect(problems()).toEqual([
       "WebApp/a runs web:0, not web:1",
@@ -46,10 +46,10 @@ describe("the audit of a run under faults", () => {
 
   it("leaves to the garbage collector only what a teardown could not have seen", () => {
     const late = member("Service", "late", {}, "gone")
-    const { mirror, users, problems } = world(late, member("Service", "missed", {}, "gone"))
+    const { informer, users, problems } = world(late, member("Service", "missed", {}, "gone"))
     users.dueForTeardown.add("Service-missed")
     expect(problems()).toEqual(["Service/missed should be gone"])
-    expect(leftToCollector(mirror, users)).toEqual([late])
+    expect(leftToCollector(informer, users)).toEqual([late])
   })
 
   it("finds a deletion that was repaired, and a repeated migration", () => {

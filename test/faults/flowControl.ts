@@ -1,5 +1,5 @@
-import { account } from "../../examples/operator/setup.ts"
 import type { ControlPlane } from "../support/controlPlane.ts"
+import { account } from "../support/webAppSetup.ts"
 
 const apiVersion = "flowcontrol.apiserver.k8s.io/v1"
 const name = "operator"

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import type { Engine } from "kubeplan/promise"
-import type { Mirror } from "./Mirror.ts"
+import type { Informer } from "./Informer.ts"
 
 const holds = (type: string) => ({ type, status: "True" })
 
-function finishedStatus({ kind, metadata, status }): object | undefined {
+/** The status of a workload that has finished, unless it has that already. */
+export function finishedStatus({ kind, metadata, spec, status }): object | undefined {
   if (kind === "Job" && !status?.succeeded) {
     const now = new Date().toISOString().replace(/\.\d+/, "")
     const conditions = [holds("SuccessCriteriaMet"), holds("Complete")]
@@ -18,13 +19,27 @@ function finishedStatus({ kind, metadata, status }): object | undefined {
     ]
     return { observedGeneration: metadata.generation, ...counts, conditions }
   }
+  if (kind === "StatefulSet" && status?.observedGeneration !== metadata.generation) {
+    const { replicas } = spec
+    const revision = `${metadata.name}-${metadata.generation}`
+    return {
+      observedGeneration: metadata.generation,
+      replicas,
+      readyReplicas: replicas,
+      availableReplicas: replicas,
+      currentReplicas: replicas,
+      updatedReplicas: replicas,
+      currentRevision: revision,
+      updateRevision: revision,
+    }
+  }
   return undefined
 }
 
 /** Finishes Jobs and rollouts in place of the controllers and the kubelet, until the signal comes. */
-export async function finishWorkloads(engine: Engine, mirror: Mirror, signal: AbortSignal) {
+export async function finishWorkloads(engine: Engine, informer: Informer, signal: AbortSignal) {
   while (!signal.aborted) {
-    const writes = [...mirror.objects.values()].map(async (object) => {
+    const writes = [...informer.objects.values()].map(async (object) => {
       const status = finishedStatus(object)
       if (status) await engine.cluster.applyStatus(object, status, { ifUnchanged: true })
     })

@@ -56,12 +56,12 @@ describe("a sound plan passes every law", () => {
           [
             deployment("server", { replicas }),
             service("server", { type: "LoadBalancer" }),
-            clusterRole("reader"),
+            clusterRole(`reader-${owner.metadata.namespace}`),
           ],
           { ignore: ["/spec/replicas"] },
         ),
         Task.toggle("extra", extra, [
-          namespace("extra"),
+          namespace(`extra-${owner.metadata.namespace}`),
           widget("monitor"),
           withMetadata(configMap("kept"), { annotations: { "kubeplan.dev/keep": "true" } }),
         ]),
@@ -69,7 +69,12 @@ describe("a sound plan passes every law", () => {
           "note",
           Effect.asVoid(
             Cluster.use((cluster) =>
-              cluster.apply(ownedBy(withMetadata(configMap("note"), { namespace: "shop" }), owner)),
+              cluster.apply(
+                ownedBy(
+                  withMetadata(configMap("note"), { namespace: owner.metadata.namespace }),
+                  owner,
+                ),
+              ),
             ),
           ),
         ),
@@ -82,7 +87,7 @@ describe("a sound plan passes every law", () => {
       owner: app,
       cluster: { workloads: { readyAfter: "8 seconds" } },
     })
-    expect(Object.keys(cases)).toHaveLength(6)
+    expect(Object.keys(cases)).toHaveLength(7)
   })
 
   it("with services of its own", async () => {

@@ -41,6 +41,16 @@ async function tour(backend: Backend) {
     await run(cluster.patch(manager, { type: "merge", body }, { subresource: "status" }))
   }
 
+  /** Nor is there a cert-manager. */
+  async function issue() {
+    const body = { status: { conditions: [{ type: "Ready", status: "True" }] } }
+    for (const { apiVersion, kind, metadata } of certificate("cert-manager.io/v1beta1")) {
+      const target = ref(apiVersion, kind, metadata.name)
+      await eventually(async () => (await run(cluster.get(target))) !== undefined)
+      await run(cluster.patch(target, { type: "merge", body }))
+    }
+  }
+
   expect((await failure(install(first))).message).toMatch(/Certificate .* is not installed/)
   expect(await run(cluster.get(ref("v1", "Namespace", NAMESPACE)))).toBeUndefined()
 
@@ -52,7 +62,7 @@ async function tour(backend: Backend) {
     )
     return (await run(Effect.all(answers))).every(({ _tag }) => _tag === "Served")
   })
-  const [installed] = await Promise.all([run(install(first)), rollOut(1)])
+  const [installed] = await Promise.all([run(install(first)), issue(), rollOut(1)])
   expect(installed.findings).toMatchObject({ errors: [], warnings: [] })
   expect(installed.changes.filter(({ action }) => action === "created")).toHaveLength(12)
   expect(installed.changes.find(({ kind }) => kind === "Issuer")?.apiVersion).toBe(

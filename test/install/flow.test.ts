@@ -121,8 +121,8 @@ describe("an install", () => {
     [[Install.Steps.serviceAccount({ name: "a" } as never)], {}, /a name and a namespace/],
     [[make.configMap("a")], {}, /not a step/],
     [[], { set: "s", prune: true }, /pruning would delete all/],
-    [[config("a")], { mode: "update" }, /the mode must be/],
-    [[config("a")], { ignoreErrors: "false" }, /ignoreErrors must be true or false/],
+    [[config("a")], { mode: "update" }, /"mode" must be/],
+    [[config("a")], { ignoreErrors: "false" }, /"ignoreErrors" must be true or false/],
     [[config("a", { before: [finds(false as never)] })], {}, /must return Findings/],
   ])("refuses bad input before any request (%#)", async (steps, options, message) => {
     const cluster = fakeCluster()

@@ -106,7 +106,7 @@ describe("tokens", () => {
     expect(gate.callers()).toEqual([undefined])
   })
 
-  it("come from an auth provider through client-node", async () => {
+  it("come from an auth provider", async () => {
     const gate = await startGate()
     const token = `e30.${Buffer.from('{"exp":9999999999}').toString("base64url")}.x`
     const user = { "auth-provider": { name: "oidc", config: { "id-token": token } } }

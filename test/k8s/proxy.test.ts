@@ -70,7 +70,7 @@ it("reports a proxy's refusal without its password, and does not go round it", a
   const mock = await startMockServer()
   const proxy = await startProxy("http", mock.port)
   const cluster = { ...mock.cluster, "proxy-url": proxy.url.replace(LOGIN, "ann:CANARY") }
-  const { message } = await openTransport(writeKubeconfig(cluster)).failure()
+  const { message, reason } = await openTransport(writeKubeconfig(cluster)).failure()
   expect(message).toBe(`no answer from ${mock.url}: the proxy 127.0.0.1:${proxy.port} answered 407`)
-  expect(mock.connections()).toBe(0)
+  expect([reason, mock.connections()]).toEqual(["credentials", 0])
 })

@@ -124,6 +124,9 @@ describeOnRealServer("the real backend", { flags: ["--goaway-chance=0.02"] }, (p
     ])
     expect(Object.fromEntries(spans.at(-1).attributes)).toEqual({
       "http.request.method": "POST",
+      "server.address": "127.0.0.1",
+      "server.port": Number(new URL(plane().url).port),
+      "url.full": `${plane().url}/api/v1/namespaces/default/configmaps`,
       "url.path": "/api/v1/namespaces/default/configmaps",
       "http.response.status_code": 201,
     })

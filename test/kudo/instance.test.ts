@@ -476,7 +476,7 @@ describe("the stored instance", () => {
     await expect(run(store)).rejects.toThrow(message)
   })
 
-  it("stops a run that a newer one has overtaken", async () => {
+  it("stops a run that a newer one has superseded", async () => {
     const { run, cluster, get } = onFake({ workloads: "manual" })
     const older = run(store).catch((error) => error)
     await cluster.until(() => get("StatefulSet", "db"))

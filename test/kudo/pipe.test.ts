@@ -76,14 +76,16 @@ it.each([
   "fails for good on a bad file, and retries with a new pod (%#)",
   async (entry, result, message) => {
     let outcome = result
-    const { run, inspect } = onFake({ exec: () => outcome })
+    const { run, inspect, cluster } = onFake({ exec: () => outcome })
     const operator = await pipePackage(entry)
     const error = await run(operator).catch((failure) => failure)
     expect(error.message).toContain(`in Pod default/${PREFIX}.pipepod: ${message}`)
     expect(error.message).not.toContain("hunter2")
     expect((await inspect()).status.state).toBe("Failed")
     outcome = { stdout: "A=1" }
-    expect(writesOf(await run(operator))).toContain(`created Pod/${PREFIX}.pipepod`)
+    expect(writesOf(await run(operator))).toContain(`deleted Pod/${PREFIX}.pipepod`)
+    const creations = cluster.requests({ kind: "Pod", verb: "apply" })
+    expect(creations.map(({ status }) => status)).toEqual([201, 201])
   },
 )
 

@@ -1,25 +1,34 @@
 import { execFile } from "node:child_process"
-import { cpSync, existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
 import { delimiter, dirname, join } from "node:path"
 import { promisify } from "node:util"
 import { manifest, root } from "./repository.ts"
 
 const LIMIT_MS = 840_000
 
+/** A user's environment, in which the only cluster is that of the folder's own kubeconfig. */
+export const environmentIn = (cwd: string, firstOnPath = dirname(process.execPath)) => ({
+  ...process.env,
+  PATH: firstOnPath + delimiter + process.env.PATH,
+  KUBECONFIG: join(cwd, "kubeconfig"),
+  KUBECACHEDIR: join(cwd, ".kube-cache"),
+  KUBERNETES_SERVICE_HOST: undefined,
+  // The test runner's own would let a consumer find the repository's packages.
+  NODE_PATH: undefined,
+  npm_config_audit: "false",
+  npm_config_fund: "false",
+  npm_config_prefer_offline: "true",
+  // This undoes what a package manager may pass down from the repository's .npmrc.
+  npm_config_legacy_peer_deps: "false",
+})
+
 /** Gives standard output. It rejects on a non-zero exit, and when the program does not end. */
 export async function runIn(
   cwd: string,
   [program, ...args]: string[],
-  nodeFolder = dirname(process.execPath),
+  firstOnPath?: string,
 ): Promise<string> {
-  const env = {
-    ...process.env,
-    PATH: nodeFolder + delimiter + process.env.PATH,
-    KUBECONFIG: join(cwd, "kubeconfig"),
-    KUBERNETES_SERVICE_HOST: undefined,
-    // The test runner's own would let a consumer find the repository's packages.
-    NODE_PATH: undefined,
-  }
+  const env = environmentIn(cwd, firstOnPath)
   try {
     return (await promisify(execFile)(program, args, { cwd, env, timeout: LIMIT_MS })).stdout
   } catch (error) {
@@ -49,24 +58,34 @@ export async function pack(scratch: string): Promise<string> {
 /** A user's project, outside the repository. */
 export class Consumer {
   readonly dir: string
-  readonly #nodeFolder: string | undefined
+  readonly #firstOnPath: string | undefined
 
-  constructor(dir: string, nodeFolder?: string) {
+  constructor(dir: string, firstOnPath?: string) {
     this.dir = dir
-    this.#nodeFolder = nodeFolder
+    this.#firstOnPath = firstOnPath
+  }
+
+  /** Starts the project as a copy of a folder beside this file. */
+  create(template: string, type: "module" | "commonjs"): this {
+    cpSync(join(import.meta.dirname, template), this.dir, { recursive: true })
+    this.write("package.json", JSON.stringify({ private: true, type }))
+    return this
+  }
+
+  write(file: string, text: string): void {
+    writeFileSync(join(this.dir, file), text)
+  }
+
+  versionOf(name: string): string {
+    const file = join(this.dir, "node_modules", name, "package.json")
+    return JSON.parse(readFileSync(file, "utf8")).version
   }
 
   async install(...packages: string[]): Promise<void> {
-    mkdirSync(this.dir)
-    cpSync(join(import.meta.dirname, "consumer"), this.dir, { recursive: true })
-    writeFileSync(join(this.dir, "package.json"), '{ "private": true, "type": "module" }')
-    const quick = ["--no-audit", "--no-fund", "--prefer-offline"]
-    // The first undoes what a package manager may pass down from the repository's .npmrc.
-    const usual = ["--legacy-peer-deps=false", "--allow-git=all"]
-    await this.run("npm", "install", ...quick, ...usual, ...packages)
+    await this.run("npm", "install", "--allow-git=all", ...packages)
   }
 
   run(...command: string[]): Promise<string> {
-    return runIn(this.dir, command, this.#nodeFolder)
+    return runIn(this.dir, command, this.#firstOnPath)
   }
 }

@@ -1,4 +1,4 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -6,14 +6,17 @@ import { afterAll, beforeAll, describe, expect, it, vi } from "vitest"
 import { tsc } from "../docs/typeCheck.ts"
 import { missingPrerequisite } from "../support/suites.ts"
 import { Consumer, pack, runIn } from "./Consumer.ts"
-import { findNode, howToGetNode } from "./nodeVersions.ts"
+import { describeTheGuide } from "./gettingStarted.ts"
+import { describeHosts } from "./hosts.ts"
 import { manifest, publicNames, root } from "./repository.ts"
+import { findNode, howToGetNode } from "./runtimes.ts"
 
 vi.setConfig({ testTimeout: 900_000, hookTimeout: 900_000 })
 
 const scratch = mkdtempSync(join(tmpdir(), "kubeplan-install-"))
 const tool = (name: string) => join(root, "node_modules/.bin", name)
 const nodeTypes = `@types/node@${manifest.devDependencies["@types/node"]}`
+const zod = `zod@${manifest.devDependencies["zod"]}`
 let packed: Promise<string> | undefined
 const tarball = () => (packed ??= pack(scratch))
 
@@ -27,13 +30,7 @@ describe("the tarball", () => {
   })
 
   it("passes are-the-types-wrong", async () => {
-    const output = await runIn(scratch, [
-      tool("attw"),
-      await tarball(),
-      "--profile",
-      "esm-only",
-      "--no-definitely-typed",
-    ])
+    const output = await runIn(scratch, [tool("attw"), await tarball(), "--no-definitely-typed"])
     expect(output).toContain("kubeplan/promise")
   })
 
@@ -75,8 +72,11 @@ function itWorks(consumer: Consumer, major: number) {
     })
   })
 
-  it("loads every entry, also by require", async () => {
-    const script = `for (const name of process.argv.slice(1)) console.log(Object.keys(require(name)).length > 0)`
+  it("gives the same instance of every entry to require and to import", async () => {
+    const script = `for (const name of process.argv.slice(1)) {
+      const required = require(name)
+      import(name).then((imported) => console.log(imported === required))
+    }`
     expect(await consumer.run("node", "-e", script, ...publicNames)).toBe(
       "true\n".repeat(publicNames.length),
     )
@@ -126,6 +126,13 @@ function itServesNewcomers(consumer: Consumer) {
   })
 }
 
+function itSharesEffect(consumer: Consumer) {
+  it("uses the host's copy of Effect", async () => {
+    expect(existsSync(join(consumer.dir, "node_modules/kubeplan/node_modules/effect"))).toBe(false)
+    expect(await consumer.run("node", "effectJob.js")).toBe("created\n")
+  })
+}
+
 const nodes = new Map([20, 24].map((major) => [major, findNode(major)]))
 const [builder] = [nodes.get(24), nodes.get(20)].filter(Boolean)
 const fromGit = join(scratch, "git")
@@ -138,26 +145,31 @@ for (const [major, folder] of nodes) {
   }
   // client-node 2 does not load on Node 20.
   const client = major === 20 ? 1 : 2
+  const effect = major === 20 ? [] : ["effect@4"]
 
-  describe(`installed from the tarball, on Node ${major}, beside client-node ${client}`, () => {
+  describe(`installed from the tarball, on Node ${major}, beside client-node ${client} and ${effect[0] ?? "no Effect"}`, () => {
     const consumer = new Consumer(join(scratch, `node-${major}`), folder)
     beforeAll(async () => {
-      await consumer.install(await tarball(), `@kubernetes/client-node@${client}`, nodeTypes)
-      const installed = join(consumer.dir, "node_modules/@kubernetes/client-node/package.json")
-      expect(JSON.parse(readFileSync(installed, "utf8")).version).toMatch(
-        new RegExp(`^${client}\\.`),
-      )
+      const beside = [`@kubernetes/client-node@${client}`, nodeTypes, zod, ...effect]
+      await consumer.create("consumer", "module").install(await tarball(), ...beside)
+      expect(consumer.versionOf("@kubernetes/client-node")).toMatch(new RegExp(`^${client}\\.`))
     })
     itWorks(consumer, major)
     if (major === 20) itServesNewcomers(consumer)
+    else itSharesEffect(consumer)
   })
 
   // npm clones the last commit and builds it, which is slow: both versions share one install.
   describe(`installed from a git URL, on Node ${major}`, () => {
     beforeAll(
       () =>
-        (gitInstall ??= new Consumer(fromGit, builder).install(`git+${pathToFileURL(root).href}`)),
+        (gitInstall ??= new Consumer(fromGit, builder)
+          .create("consumer", "module")
+          .install(`git+${pathToFileURL(root).href}`)),
     )
     itWorks(new Consumer(fromGit, folder), major)
   })
 }
+
+describeHosts(new Consumer(join(scratch, "host")), tarball)
+describeTheGuide(join(scratch, "guide"), tarball)

@@ -9,8 +9,9 @@ const MAY_IMPORT = {
   "fake-backend": ["core"],
   "k8s-backend": ["core"],
   promise: ["core", "k8s-backend"],
-  testing: ["core", "fake-backend"],
-  kudo: ["core", "manifests"],
+  controller: ["core", "promise"],
+  testing: ["core", "fake-backend", "controller"],
+  kudo: ["core", "manifests", "promise"],
   cli: ["core", "manifests", "fake-backend", "k8s-backend", "kudo"],
 }
 
@@ -46,13 +47,15 @@ describe("imports", () => {
 
   it("take single modules of Effect, which load much faster than all of it", () => {
     const ofEffect = libraries.filter(({ specifier }) => libraryOf(specifier) === "effect")
-    const slow = ofEffect.filter(({ specifier }) => !/^effect\/(?!Schema)[A-Z]\w+$/.test(specifier))
+    // Of SchemaAST, only types are imported.
+    const isQuick = /^effect\/(SchemaAST|(?!Schema)[A-Z]\w+)$/
+    const slow = ofEffect.filter(({ specifier }) => !isQuick.test(specifier))
     expect(slow).toEqual([])
   })
 })
 
 describe("the root manifest", () => {
-  const needed = { ...manifest.dependencies, ...manifest.peerDependencies }
+  const needed = manifest.dependencies
 
   it("lists exactly the libraries that the source imports", () => {
     const used = new Set(libraries.map(({ specifier }) => libraryOf(specifier)))
@@ -71,12 +74,26 @@ describe("the root manifest", () => {
   })
 
   it("maps each entry to the build of the source that the compiler and the tests use", () => {
-    const { "./package.json": _, ...exported } = manifest.exports
-    const built = Object.entries({ ...exported, ...manifest.imports }).map(([key, file]) => [
-      key.replace(/^\./, "kubeplan"),
-      file.replace("./dist/", "./packages/").replace(/\.js$/, ".ts"),
-    ])
-    expect(Object.fromEntries(built)).toEqual(entries)
+    const exports = { "./package.json": "./package.json" }
+    const imports = {}
+    const node10 = {}
+    for (const [name, source] of Object.entries(entries)) {
+      const built = source.replace("./packages/", "./dist/").replace(/\.ts$/, ".js")
+      if (name.startsWith("#")) {
+        imports[name] = built
+        continue
+      }
+      // Whoever can require an ES module gets that, and so shares one instance with `import`.
+      const require = `./dist/cjs/${name}.cjs`
+      const conditions = { "module-sync": built, module: built, require, default: built }
+      exports[name.replace("kubeplan", ".")] = conditions
+      node10[name.replace("kubeplan/", "")] = [
+        built.replace("./dist/", "./dist/node10/").replace(/\.js$/, ".d.ts"),
+      ]
+    }
+    expect(manifest.imports).toEqual(imports)
+    expect(manifest.exports).toEqual(exports)
+    expect({ kubeplan: [manifest.types], ...manifest.typesVersions["*"] }).toEqual(node10)
     expect(Object.values(entries).filter((file) => !existsSync(join(root, file)))).toEqual([])
   })
 })

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { Conflict, InvalidPlan, Plan, Task } from "kubeplan/promise"
-import { WEB_APP, webAppCrd } from "../../examples/operator/webApp.ts"
+import { webAppCrd } from "../../examples/operator/webApp.ts"
+import { WEB_APP } from "../support/webAppSetup.ts"
 import { configMap, onFake } from "./support.ts"
 
 const app = {
@@ -27,7 +28,7 @@ function owned(engineOptions = {}) {
 }
 
 describe("checkOwner", () => {
-  it("keeps an outdated plan from undoing a newer one, which it otherwise would", async () => {
+  it("keeps an outdated plan from undoing a newer one", async () => {
     const { cluster, engine, names, owner: outdated } = owned()
     const owner = cluster.patch(app, { spec: { image: "b" } })
     await engine.run(planOf("new"), { owner, checkOwner: true })
@@ -39,6 +40,15 @@ describe("checkOwner", () => {
       expect(error.message).toMatch(/^WebApp default\/shop: the owner has changed/)
     }
     expect(names()).toEqual(["new"])
+  })
+
+  it("stops an outdated plan that the set's record cannot know of yet", async () => {
+    const { cluster, engine, names, owner: outdated } = owned()
+    cluster.patch(app, { spec: { image: "b" } })
+    await expect(
+      engine.reconcile(planOf("old"), { owner: outdated, checkOwner: true }),
+    ).rejects.toBeInstanceOf(Conflict)
+    expect(names()).toEqual([])
     await engine.reconcile(planOf("old"), { owner: outdated })
     expect(names()).toEqual(["old"])
   })

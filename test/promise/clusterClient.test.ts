@@ -20,6 +20,9 @@ function clientCases(options) {
     expect(await cluster.get(ref)).toEqual(made)
     await cluster.update({ ...made, data: { a: "1" } })
     await cluster.patch(made, { type: "merge", body: { data: { b: "2" } } })
+    await expect(cluster.patch(made, { data: { b: "3" } })).rejects.toThrow(
+      "must be { type, body }",
+    )
     const { items } = await cluster.list({ ...ref, labelSelector: "made=yes" })
     expect(items).toMatchObject([{ data: { a: "1", b: "2" } }])
     await expect(cluster.update(made)).rejects.toBeInstanceOf(Conflict)

@@ -1,6 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import * as core from "kubeplan"
 import { fakeCluster } from "kubeplan/fake"
+import { serveFake } from "kubeplan/fake/http"
 import * as api from "kubeplan/promise"
 import { createEngine, EngineClosed, isRunFailure, Plan, Status, Task } from "kubeplan/promise"
 import { configMap, deployment, monitor, onFake } from "./support.ts"
@@ -35,8 +36,11 @@ describe("an engine", () => {
     expect(cluster.list("ConfigMap", { namespace: "default" })).toHaveLength(1)
   })
 
-  it("exports every error class of the core", () => {
-    const classes = Object.entries(core).filter(([, value]) => value?.prototype instanceof Error)
+  it("exports every error class of the core that a call can reject with", () => {
+    // The REST client turns a transport's failure into one of the others.
+    const classes = Object.entries(core).filter(
+      ([name, value]) => value?.prototype instanceof Error && name !== "TransportFailure",
+    )
     expect(classes.length).toBeGreaterThan(20)
     for (const [name, value] of classes) expect(Reflect.get(api, name), name).toBe(value)
   })
@@ -228,5 +232,27 @@ describe("options", () => {
     onTestFinished(() => engine.close())
     await expect(engine.run(Plan.make("p", []))).rejects.toMatchObject({ _tag: "KubeconfigError" })
     await expect(engine.cluster.serverVersion()).rejects.toMatchObject({ _tag: "KubeconfigError" })
+  })
+
+  it("does not follow a KubeConfig that moves to another cluster as soon as it is made", async () => {
+    const [first, second] = [await serveFake(fakeCluster()), await serveFake(fakeCluster())]
+    onTestFinished(() => first.close())
+    onTestFinished(() => second.close())
+    let server = first.url
+    const kubeConfig = {
+      getCurrentCluster: () => ({ server }),
+      applyToHTTPSOptions: async () => {},
+    }
+    const early = createEngine({ kubeConfig })
+    server = second.url
+    const late = createEngine({ kubeConfig })
+    onTestFinished(() => early.close())
+    onTestFinished(() => late.close())
+
+    await expect(early.cluster.serverVersion()).rejects.toMatchObject({
+      _tag: "KubeconfigError",
+      message: expect.stringContaining("give each engine its own"),
+    })
+    await expect(late.cluster.serverVersion()).resolves.toMatchObject({ major: 1 })
   })
 })

@@ -62,20 +62,8 @@ const timing = {
   secondSchedule: schedules,
 }
 
-const namedBy = (plan, which) =>
-  plan.tasks.filter(which).flatMap(({ objects }) => objects.map(([slot]) => slot))
-
-/** The objects that are on at the end of a plan, with their variants. */
-function wantedBy(plan) {
-  const wanted = new Map()
-  for (const task of plan.tasks) {
-    for (const [slot, variant] of task.objects) {
-      if (applies(task)) wanted.set(slot, variant)
-      else wanted.delete(slot)
-    }
-  }
-  return wanted
-}
+/** The objects that a plan applies, with their last variants. A Toggle that is off spares them. */
+const wantedBy = (plan) => new Map(plan.tasks.filter(applies).flatMap(({ objects }) => objects))
 
 async function expectNothingOrphaned(fake, set) {
   await inNewProcess(fake, Plan.run(Plan.teardown(), set))
@@ -127,7 +115,7 @@ describe("two runs of one set, interleaved request by request", () => {
   )
 
   property(
-    "of two plans: neither prunes what the other wants, and nothing is orphaned",
+    "of two plans: neither deletes what the other wants, and nothing is orphaned",
     { cases: 200 },
     record({
       installed: fc.array(plans("main", "side"), { minLength: 1, maxLength: 2 }),
@@ -140,13 +128,7 @@ describe("two runs of one set, interleaved request by request", () => {
       const set = { set: "ours" }
       for (const plan of installed) await inNewProcess(fake, runOf(plan, set))
       await overlap(fake, { first: runOf(first, set), second: runOf(second, set), ...rest })
-      for (const [plan, other] of [
-        [first, second],
-        [second, first],
-      ]) {
-        const switchedOff = namedBy(other, (task) => !applies(task))
-        expect(missing(fake, plan).filter((slot) => !switchedOff.includes(slot))).toEqual([])
-      }
+      expect([...missing(fake, first), ...missing(fake, second)]).toEqual([])
       await expectNothingOrphaned(fake, set)
     },
   )

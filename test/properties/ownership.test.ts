@@ -97,7 +97,7 @@ describe("the table of ownership", () => {
       const object = coloured(kind, colour)
       const result = await inNewProcess(
         fake,
-        Effect.result(Plan.run(planOf(does, [object], options), { set: "ours" })),
+        Effect.result(Plan.run(planOf(does, [object], options), { set: "ours", onEvent() {} })),
       )
       const expected = expectedOutcome(input)
       const live = fake.get(object)

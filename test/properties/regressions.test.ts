@@ -85,7 +85,7 @@ describe("sets", () => {
     expect(fake.get(seed)?.metadata.uid).toBe(uid)
   })
 
-  it("creates a create-only object that is pruned between being read and being claimed", async () => {
+  it("creates a create-only object that is pruned between being read and being recorded", async () => {
     const fake = newCluster()
     await inNewProcess(fake, Plan.run(applying([seed]), set))
     const prunedMeanwhile = before(

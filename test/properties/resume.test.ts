@@ -74,8 +74,8 @@ const releasesSlowly = {
 /** A cluster on which an earlier revision has left something to delete and to prune. */
 async function clusterFor({ set, phases }, options) {
   const fake = fakeCluster(options)
-  const doomed = phases.flatMap(named).filter(({ type }) => /deletion|switchedOff/.test(type))
-  const earlier = [held("leftover"), ...doomed.map(({ name }) => held(name))]
+  const unwanted = phases.flatMap(named).filter(({ type }) => /deletion|switchedOff/.test(type))
+  const earlier = [held("leftover"), ...unwanted.map(({ name }) => held(name))]
   await inNewProcess(fake, Plan.run(Plan.make("main", [Task.apply("all", earlier)]), { set }))
   return fake
 }

@@ -40,6 +40,11 @@ async function suffer(fake, mishap, work, reach) {
   return { finished: true }
 }
 
+const withoutSkipsOfDeleted = (lines: string[]) =>
+  lines.filter(
+    (it) => !it.startsWith("skipped") || !lines.includes(it.replace("skipped", "deleted")),
+  )
+
 describe("a set, over any series of plans", () => {
   property(
     "holds exactly what is wanted, through crashes, and touches nothing of others",
@@ -84,12 +89,13 @@ describe("a set, over any series of plans", () => {
       const known = new Set(
         [...original, ...bystanders.objects.values(), kept ?? []].flat().map(nameOf),
       )
+      // A named set goes on listing what it has spared, and a copy that may be a restored member.
+      const listsSpared = kept !== undefined || bystanders.hasCopiedMember
       const left = fake
         .objects()
         .filter((object) => !known.has(nameOf(object)))
         .filter(({ metadata }) => metadata.name !== "kubeplan-set.theirs")
-        // A named set goes on listing what it has spared.
-        .filter((object) => !(isRecordSecret(object) && holder === "name" && kept))
+        .filter((object) => !(isRecordSecret(object) && holder === "name" && listsSpared))
       expect(left.map(nameOf)).toEqual([])
     },
   )
@@ -136,7 +142,10 @@ describe("a set, over any series of plans", () => {
             ? { ...change, action: "configured" }
             : change,
         )
-        expect(lines(diff.changes)).toEqual(lines(foreseeable))
+        // Beside a custom task that lets go of an object, either a Toggle or the prune deletes it.
+        const isRace = plan.strategy === "parallel" && plan.tasks.some(({ custom }) => custom)
+        const outcome = (all) => (isRace ? withoutSkipsOfDeleted(lines(all)).sort() : lines(all))
+        expect(outcome(diff.changes)).toEqual(outcome(foreseeable))
         const touched = fake.requests({ verb: "write" }).filter((request) => request.changed)
         expect(diff.hasChanges).toBe(touched.some(({ name }) => !name?.startsWith("kubeplan-")))
         for (const change of diff.changes) {

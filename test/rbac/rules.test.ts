@@ -33,15 +33,75 @@ describe("the rules that a plan needs", () => {
       expect(await summary([server], options)).toEqual(["default deployments: create get patch"])
   })
 
+  it("lets the gate save a StatefulSet's claims, and look into a CRD", async () => {
+    const database = (whenDeleted) => ({
+      apiVersion: "apps/v1",
+      kind: "StatefulSet",
+      metadata: { name: "db" },
+      spec: { persistentVolumeClaimRetentionPolicy: { whenDeleted } },
+    })
+    const onClaims = "default persistentvolumeclaims: list patch"
+    const off = (object, options?) => summary([Task.toggle("it", false, [object], options)])
+    expect(await off(database("Delete"))).toContain(onClaims)
+    expect(await off(database("Retain"))).not.toContain(onClaims)
+    const recreates = Task.apply("it", [database("Delete")], { recreate: true })
+    expect(await summary([recreates])).toContain(onClaims)
+    expect(await off(make.crd(), { pruneData: true })).toContain("cluster widgets: list")
+    expect(await off(make.crd())).not.toContain("cluster widgets: list")
+  })
+
+  it("lets the tasks of a large plan share lists", async () => {
+    const many = (count) =>
+      Array.from({ length: count }, (_, at) => Task.apply(`t${at}`, [make.configMap(`c${at}`)]))
+    const set = { set: "shop" }
+    expect(await summary(many(51), set)).toContain("default configmaps: create get list patch")
+    expect(await summary(many(50), set)).toContain("default configmaps: create get patch")
+  })
+
+  it("lets a plan find what the custom tasks of a large previous one have created", async () => {
+    const custom = (at) => Task.custom(`t${at}`, Effect.void, { rights: { applies: [role("r")] } })
+    const previous = [
+      Plan.make(
+        "app",
+        Array.from({ length: 51 }, (_, at) => custom(at)),
+      ),
+    ]
+    const rules = await summary([config], { set: "shop", previous })
+    expect(rules).toContainEqual(expect.stringMatching(/^default roles: .*list/))
+  })
+
   it("reaches a set's record by name, and the records of owners by kind", async () => {
     expect(await summary([config], { set: "shop" })).toContain(
       "default secrets kubeplan-set.shop: create get patch",
     )
-    expect(await summary([config], { owner })).toContain("shop secrets: create get patch")
+    expect(await summary([config], { owner })).toContain("shop secrets: create delete get patch")
     expect(await summary([config], { owner, allNamespaces: true })).toEqual([
-      "cluster configmaps: create get patch",
-      "cluster secrets: create get patch",
+      "cluster configmaps: create delete get patch",
+      "cluster secrets: create delete get patch",
     ])
+  })
+
+  it("reaches the record for a run-once task of any kind, in a set", async () => {
+    const tasks = (options) => [Task.custom("migrate", () => Effect.void, options)]
+    expect(await summary(tasks({ once: "v1" }), { set: "shop" })).toEqual([
+      "default secrets kubeplan-set.shop: create get patch",
+    ])
+    expect(await summary(tasks({ once: true }), { owner })).toEqual([
+      "shop secrets: create get patch",
+    ])
+    expect(await summary(tasks({ once: true }))).toEqual([])
+    expect(await summary(tasks({ once: false }), { set: "shop" })).toEqual([])
+  })
+
+  it("may change the owner references of what an owner can own, and of nothing else", async () => {
+    const elsewhere = make.withMetadata(make.service("s"), { namespace: "other" })
+    const tasks = [
+      Task.apply("unowned", [elsewhere, make.clusterRole("r"), claim("c", "fast")]),
+      Task.apply("kept", [make.deployment("web")], { keep: true }),
+      config,
+    ]
+    const deleted = (await summary(tasks, { owner })).filter((line) => line.includes("delete"))
+    expect(deleted.map((line) => line.split(":")[0])).toEqual(["shop configmaps", "shop secrets"])
   })
 
   it("deletes what a prune or a teardown may, and not what they spare", async () => {

@@ -15,8 +15,8 @@ export type User = "admin" | "audited" | "limited"
 export interface ControlPlaneOptions {
   /** Default: K8S_VERSION, or 1.34.3. */
   readonly version?: string | undefined
-  /** Garbage collection, namespace deletion and workload controllers. Default: false. */
-  readonly controllers?: boolean
+  /** Garbage collection, namespace deletion and workload controllers, or those named. Default: false. */
+  readonly controllers?: boolean | ReadonlyArray<string>
   /** More flags for kube-apiserver. */
   readonly flags?: ReadonlyArray<string>
 }
@@ -130,14 +130,17 @@ const apiServerFlags = (etcdUrl: string, port: number): ReadonlyArray<string> =>
   "--audit-log-path=audit.log",
 ]
 
-const controllerFlags = (kubeconfig: string): ReadonlyArray<string> => [
+const controllerFlags = (
+  kubeconfig: string,
+  names: ReadonlyArray<string>,
+): ReadonlyArray<string> => [
   `--kubeconfig=${kubeconfig}`,
   "--secure-port=0",
   "--leader-elect=false",
   "--kube-api-qps=200",
   "--kube-api-burst=400",
   "--service-account-private-key-file=accounts.key",
-  "--controllers=*,-nodelifecycle,-nodeipam",
+  `--controllers=${names.join()}`,
 ]
 
 function answersOk(url: string, caFile: string): Promise<boolean> {
@@ -187,7 +190,9 @@ async function launch(
 
   let apiServer = await startApiServer()
   if (options.controllers) {
-    group.start(binaries.controllerManager, controllerFlags(kubeconfigs.admin))
+    const all = ["*", "-nodelifecycle", "-nodeipam"]
+    const names = options.controllers === true ? all : options.controllers
+    group.start(binaries.controllerManager, controllerFlags(kubeconfigs.admin, names))
   }
 
   const tryKubectl: ControlPlane["tryKubectl"] = (args, { user = "admin", ...rest } = {}) => {

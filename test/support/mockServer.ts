@@ -21,6 +21,8 @@ export interface MockOptions {
   readonly protocol?: "h2" | "https" | "http"
   /** The name in its certificate. Default: 127.0.0.1. */
   readonly host?: string
+  /** Replaces settings of its TLS server, such as `cert` and `key`. */
+  readonly tls?: object
   readonly maxConcurrentStreams?: number
   /** Default: 200 and `{}`. */
   readonly answer?: (response: Http2ServerResponse, request: Http2ServerRequest) => unknown
@@ -43,6 +45,7 @@ export async function startMockServer(options: MockOptions = {}) {
     ca: authority.cert,
     requestCert: true,
     rejectUnauthorized: false,
+    ...options.tls,
   }
   const server = {
     h2: () => createSecureServer({ ...tls, settings: { maxConcurrentStreams } }, handle),

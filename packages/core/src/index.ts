@@ -14,24 +14,30 @@ export type {
 } from "./cluster/Cluster.ts"
 export { PodExec } from "./cluster/PodExec.ts"
 export type { ExecRequest, ExecResult } from "./cluster/PodExec.ts"
-export * from "./errors/cluster.ts"
-export type { KubeObject, Manifest, ObjectMeta } from "./object/KubeObject.ts"
-export type { KindRef, ObjectRef } from "./object/ref.ts"
-export * as Plan from "./plan/Plan.ts"
-export * as Task from "./task/Task.ts"
-export * as Status from "./status/Status.ts"
-export * as Findings from "./install/Findings.ts"
-export * as Install from "./install/Install.ts"
-export * from "./errors/engine.ts"
-export { isTransient, type KubeplanError } from "./errors/classify.ts"
+export type { RestOptions } from "./cluster/rest/options.ts"
+export { restCluster } from "./cluster/rest/restCluster.ts"
+export { TransportFailure } from "./cluster/Transport.ts"
+export type { ApiRequest, ApiResponse, Transport, WatchReply } from "./cluster/Transport.ts"
+export * from "./model/errors/cluster.ts"
+export type { KubeObject, Manifest, ObjectMeta } from "./model/object/KubeObject.ts"
+export type { KindRef, ObjectRef } from "./model/object/ref.ts"
+export * as Plan from "./api/Plan.ts"
+export * as Task from "./api/Task.ts"
+export { Value } from "./model/value/Value.ts"
+export * as Status from "./api/Status.ts"
+export * as Ready from "./model/readiness/Ready.ts"
+export * as Findings from "./model/Findings.ts"
+export * as Install from "./api/Install.ts"
+export * from "./model/errors/engine.ts"
+export { isTransient, type KubeplanError } from "./model/errors/classify.ts"
 export { watchCacheLayer } from "./live/WatchCache.ts"
-export type { PolicyRule } from "./describe/PolicyRule.ts"
+export type { PolicyRule } from "./model/task/Rights.ts"
 export type { Rbac } from "./describe/rbac.ts"
 export type { RbacOptions } from "./describe/rbacOptions.ts"
-export { formatDiff } from "./diff/text.ts"
-export type { FieldChange } from "./diff/fields.ts"
-export type { ObjectDiff, PlanDiff } from "./diff/Preview.ts"
-export type { DiffOptions, PlanEvent, ReconcileOptions, RunOptions } from "./engine/options.ts"
+export { formatDiff } from "./model/diff/text.ts"
+export type { FieldChange } from "./model/diff/fields.ts"
+export type { ObjectDiff, PlanDiff } from "./model/diff/PlanDiff.ts"
+export type { DiffOptions, PlanEvent, ReconcileOptions, RunOptions } from "./model/options.ts"
 export type { Pass } from "./engine/reconcile.ts"
 export type { RunResult } from "./engine/run.ts"
 export type {
@@ -39,38 +45,39 @@ export type {
   ReadinessCheck,
   ReadinessChecks,
   ReadinessRule,
-} from "./readiness/Readiness.ts"
-export type { Timeout } from "./runtime/duration.ts"
-export type { SetOptions } from "./set/identity.ts"
-export type { MemberReport, SetReport } from "./set/inspect.ts"
-export type { Condition } from "./status/conditions.ts"
-export type { StatusNode } from "./status/fold.ts"
-export type { PlanStatus, TaskState, TaskStatus } from "./status/model.ts"
-export type { Action, Change } from "./task/Change.ts"
-export type { TaskContext } from "./task/model.ts"
+} from "./model/readiness/Readiness.ts"
+export type { Timeout } from "./model/runtime/duration.ts"
+export type { SetOptions } from "./model/set/identity.ts"
+export type { MemberReport, SetReport } from "./describe/inspect.ts"
+export type { Condition } from "./model/status/conditions.ts"
+export type { StatusNode } from "./model/status/fold.ts"
+export type { PlanStatus, TaskState, TaskStatus } from "./model/status/model.ts"
+export type { Action, Change } from "./model/task/Change.ts"
+export type { TaskContext } from "./tasks/custom/context.ts"
 export type {
   ApplyOptions,
   CustomOptions,
   DeleteTaskOptions,
+  GenerateOptions,
   PruneOptions,
   TaskOptions,
   TeardownOptions,
   ToggleOptions,
   WaitOptions,
-} from "./task/options.ts"
-export type { Outcome } from "./task/Outcome.ts"
+} from "./model/task/options.ts"
+export type { Outcome } from "./model/task/Outcome.ts"
 
 // The builders' results. Without these names, the compiler cannot declare a function that returns one.
 export type { Check as InstallCheck, Step as InstallStep } from "./install/model.ts"
 export type { InstallResult } from "./install/run.ts"
-export type { OpenApiSchema } from "./object/shape.ts"
+export type { OpenApiSchema } from "./model/object/shape.ts"
 export type { Group as GroupOf, Plan as PlanOf } from "./plan/model.ts"
-export type {
-  ApplyTask,
-  CustomTask,
-  DeleteTask,
-  PruneTask,
-  ToggleTask,
-  WaitTask,
-} from "./task/model.ts"
-export type { Done, Waiting } from "./task/Outcome.ts"
+export type { ApplyTask } from "./tasks/apply/kind.ts"
+export type { ComputeTask, CustomTask } from "./tasks/custom/kind.ts"
+export type { DeleteTask } from "./tasks/delete/kind.ts"
+export type { FromValuesTask } from "./tasks/fromValues/kind.ts"
+export type { GenerateSecretTask } from "./tasks/generateSecret/kind.ts"
+export type { PruneTask } from "./tasks/prune/kind.ts"
+export type { ToggleTask } from "./tasks/toggle/kind.ts"
+export type { WaitTask } from "./tasks/wait/kind.ts"
+export type { Done, Waiting } from "./model/task/Outcome.ts"

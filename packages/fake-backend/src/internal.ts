@@ -1,2 +1,10 @@
 // What the sibling packages share with the fake. Nothing here is exported to users.
-export { type Capture, captureCluster } from "./snapshot/capture.ts"
+export { captureCluster } from "./snapshot/capture.ts"
+export { type Internals, partsOf } from "./cluster/makeFakeCluster.ts"
+export { describeChange } from "./gateway/describeChange.ts"
+export type { Caller, Interceptor } from "./gateway/Gateway.ts"
+export type { WatchListener } from "./gateway/OpenWatch.ts"
+export { isWrite } from "./request/matching.ts"
+export { failure } from "./request/status.ts"
+export type { StoreEvent } from "./server/ApiServer.ts"
+export { seededRandom } from "./time/seeded.ts"

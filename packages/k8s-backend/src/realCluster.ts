@@ -3,22 +3,20 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { type Backend, Cluster, PodExec } from "kubeplan"
-import { DEFAULT_REQUEST_TIMEOUT_MS, restCluster, type Transport } from "#core"
+import {
+  checkLimits,
+  DEFAULT_REQUEST_TIMEOUT_MS,
+  restCluster,
+  type RestLimits,
+  type Transport,
+} from "#core"
 import { chooseCluster, type ClusterChoice } from "./config/chooseCluster.ts"
 import type { ClusterConfig } from "./config/ClusterConfig.ts"
 import { podExec } from "./exec/podExec.ts"
 import { ApiClient } from "./http/ApiClient.ts"
 import { httpTransport } from "./http/transport.ts"
 
-const MAX_TIMER_MS = 2 ** 31 - 1
-
-interface ConnectionOptions {
-  /** Requests in flight, over all plans; watches do not count. Default: 32. */
-  readonly concurrency?: number | undefined
-  /** How long a request, or a silent connection, may go unanswered. Default: 30 s. */
-  readonly requestTimeoutMs?: number | undefined
-  /** How long a watch stays on one request before it is renewed. Default: 2 minutes. */
-  readonly watchTimeoutMs?: number | undefined
+interface ConnectionOptions extends RestLimits {
   /** Default: `kubeplan`. */
   readonly userAgent?: string | undefined
 }
@@ -31,12 +29,7 @@ export interface RealCluster extends Backend {
 }
 
 function checkOptions(options: ConnectionOptions): void {
-  for (const name of ["concurrency", "requestTimeoutMs", "watchTimeoutMs"] as const) {
-    const value = options[name]
-    if (value !== undefined && !(Number.isInteger(value) && value > 0 && value <= MAX_TIMER_MS)) {
-      throw new RangeError(`${name} must be a whole number from 1 to ${MAX_TIMER_MS}, not ${value}`)
-    }
-  }
+  checkLimits(options)
   if (options.userAgent !== undefined && !/^[ -~]+$/.test(options.userAgent)) {
     throw new RangeError("userAgent must be printable ASCII")
   }

@@ -18,7 +18,7 @@ export type { EngineOptions } from "./engine/options.ts"
 export type { TaskContext } from "./plan/custom.ts"
 export type { TaggedError } from "./bridge/callBack.ts"
 
-export { Findings, formatDiff, isTransient } from "kubeplan"
+export { Findings, formatDiff, isTransient, Ready, Value } from "kubeplan"
 export {
   AlreadyExists,
   ChecksNotPassed,
@@ -52,6 +52,7 @@ export type {
   CustomOptions,
   DeleteTaskOptions,
   FieldChange,
+  GenerateOptions,
   KindRef,
   KubeObject,
   KubeplanError,
@@ -91,9 +92,12 @@ export type {
 // The builders' results. Without these names, the compiler cannot declare a function that returns one.
 export type {
   ApplyTask,
+  ComputeTask,
   CustomTask,
   DeleteTask,
   Done,
+  FromValuesTask,
+  GenerateSecretTask,
   GroupOf,
   InstallCheck,
   InstallResult,

@@ -65,7 +65,7 @@ export function objects(): Arbitrary<KubeObject[]> {
   })
 }
 
-/** Up to three faults for `cluster.fail`. Each strikes once, so that any plan should get through. */
+/** Up to three faults for `cluster.fail`. Each is injected once, so that any plan should get through. */
 export const faults = (): Arbitrary<Fault[]> =>
   fc.array(
     fc

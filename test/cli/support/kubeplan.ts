@@ -42,7 +42,7 @@ let built: Promise<string> | undefined
 export const cliBundle = (): Promise<string> => (built ??= build())
 
 /** Leaves the CLI no way to find a cluster that the test did not name. */
-export const isolatedEnv: NodeJS.ProcessEnv = {
+const isolatedEnv: NodeJS.ProcessEnv = {
   ...process.env,
   HOME: join(bundles, "no-home"),
   KUBECONFIG: undefined,

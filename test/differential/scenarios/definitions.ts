@@ -193,6 +193,34 @@ export const definitionScenarios: Scenarios = {
     for (const fault of faults) await script.same(422, post(CRDS, crd(fault)))
   },
 
+  "judges every value by every enum and bound": async (script) => {
+    const { crd, thing, things } = fixtures(script)
+    const types = [{ type: "integer" }, { type: "number" }, { "x-kubernetes-int-or-string": true }]
+    const limits = [
+      { minimum: 1.5 },
+      { minimum: -1.5, exclusiveMinimum: true },
+      { maximum: 2.5, exclusiveMaximum: true },
+      { maximum: -0.5 },
+      ...[0.5, 1.5, 2, -2].map((multipleOf) => ({ multipleOf })),
+      ...[[1, 2], [1.5, "a"], [2, null], []].map((choices) => ({ enum: choices })),
+    ]
+    const schemas = [
+      ...types.flatMap((type) => limits.map((limit) => ({ ...type, ...limit }))),
+      { type: "string", enum: ["a"] },
+      { type: "string", enum: ["a", null] },
+      { type: "object", enum: [{}, null] },
+    ].flatMap((schema) => [schema, { ...schema, nullable: true }])
+    const properties = Object.fromEntries(schemas.map((schema, index) => [`f${index}`, schema]))
+    const defined = await script.pair.define(
+      crd({ versions: withSpec({ type: "object", properties }) }),
+    )
+    script.differences.push(...defined.differences)
+    for (const value of [null, -2, -1, -0.5, 0, 1, 1.5, 2, 2.5, 3, 97, "a", {}]) {
+      const spec = Object.fromEntries(Object.keys(properties).map((key) => [key, value]))
+      await script.same(422, post(things(), thing("a", { spec })))
+    }
+  },
+
   "evaluates CEL rules": async (script) => {
     const { crd, thing, things } = fixtures(script)
     const text = { type: "string", maxLength: 20 }

@@ -3,13 +3,17 @@ import type { RealServer } from "../realServer.ts"
 import { definitionScenarios } from "./definitions.ts"
 import { discoveryScenarios } from "./discovery.ts"
 import { kindScenarios } from "./kinds.ts"
+import { ordinaryMistakeScenarios } from "./ordinaryMistakes.ts"
 import { Script } from "./scenario.ts"
+import { validationScenarios } from "./validation.ts"
 import { writeScenarios } from "./writes.ts"
 
 export const scenarios = {
   ...discoveryScenarios,
   ...writeScenarios,
   ...kindScenarios,
+  ...validationScenarios,
+  ...ordinaryMistakeScenarios,
   ...definitionScenarios,
 }
 

@@ -180,17 +180,17 @@ export function setScenarios(open: Open) {
       expect(metadata.annotations["applyset.kubernetes.io/contains-group-kinds"]).toBe(
         "ClusterRole.rbac.authorization.k8s.io,ConfigMap",
       )
-      expect(JSON.parse(atob(data.record)).format).toBe(1)
+      expect(JSON.parse(atob(data.record)).format).toBe(2)
       expect(atob(data.record)).not.toContain("CANARY")
     })
 
     it("stops everything when it is from a newer release, or is someone else's Secret", async () => {
       const w = await open()
       await w.sync([a])
-      await w.patchAs("test", record, { data: { record: btoa('{"format":2}') } })
+      await w.patchAs("test", record, { data: { record: btoa('{"format":3}') } })
       await w.applyAs("test", secret("kubeplan-set.other", { k: "v" }))
       w.takeWrites()
-      expect((await w.fails(syncPlan([b]), { set: "app" })).message).toContain("format 2")
+      expect((await w.fails(syncPlan([b]), { set: "app" })).message).toContain("format 3")
       expect((await w.fails(syncPlan([b]), { set: "other" }))._tag).toBe("InvalidRecord")
       expect(w.takeWrites()).toEqual([])
     })
@@ -205,10 +205,10 @@ export function setScenarios(open: Open) {
       expect(await w.inspect(options)).toBeUndefined()
     })
 
-    it("is not brought back by a run that a teardown has overtaken", async () => {
+    it("is not brought back by a run that a teardown has superseded", async () => {
       const w = await open()
-      const overtake = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
-      await w.run([Task.apply("apply", [a]), Task.custom("overtake", Effect.asVoid(overtake))], {
+      const supersede = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
+      await w.run([Task.apply("apply", [a]), Task.custom("supersede", Effect.asVoid(supersede))], {
         set: "app",
       })
       expect([await w.exists(a), await w.exists(record)]).toEqual([false, false])
@@ -216,11 +216,11 @@ export function setScenarios(open: Open) {
 
     it("lists just what such a run creates afterwards", async () => {
       const w = await open()
-      const overtake = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
+      const supersede = Effect.promise(() => w.run(Plan.teardown(), { set: "app" }))
       await w.run(
         [
           Task.apply("early", [a]),
-          Task.custom("overtake", Effect.asVoid(overtake)),
+          Task.custom("supersede", Effect.asVoid(supersede)),
           Task.apply("late", [b]),
         ],
         { set: "app" },
@@ -228,7 +228,7 @@ export function setScenarios(open: Open) {
       expect((await w.inspect({ set: "app" })).members.map((it) => it.name)).toEqual(["b"])
     })
 
-    it("stops an overtaken run from pruning", async () => {
+    it("stops a superseded run from pruning", async () => {
       const w = await open()
       let isOpen = false
       const gate = Task.custom(

@@ -184,6 +184,39 @@ export function waitingScenarios(open: Open) {
       expect((await running).status.state).toBe("Complete")
     })
 
+    it.each([statefulSet("s"), job("s")])(
+      "says on a timeout why a $kind's pod was refused",
+      async (workload) => {
+        const w = await open()
+        const { apiVersion, kind, metadata } = await w.applyAs("kubeplan", workload)
+        const event = (name, lastTimestamp, uid = metadata.uid) =>
+          w.createAs("controller", {
+            apiVersion: "v1",
+            kind: "Event",
+            metadata: { name },
+            involvedObject: { apiVersion, kind, name: "s", namespace: w.namespace, uid },
+            reason: "FailedCreate",
+            message: `violates ${name}`,
+            lastTimestamp,
+          })
+        await event("policy", "2020-01-02T00:00:00Z")
+        await event("quota", "2020-01-01T00:00:00Z")
+        await event("namesake", "2020-01-03T00:00:00Z", "another-uid")
+        const timeout = async () =>
+          (await w.fails([Task.apply("t", [workload], { timeout: 100 })])).message
+        expect(await timeout()).toContain("a pod was refused (FailedCreate: violates policy)")
+        const labels = (await w.get(workload)).spec.selector.matchLabels
+        const pod = {
+          apiVersion: "v1",
+          kind: "Pod",
+          ...pods().template,
+          metadata: { name: "s-0", labels },
+        }
+        await w.createAs("controller", pod)
+        expect(await timeout()).not.toContain("refused")
+      },
+    )
+
     it("says on a timeout what was awaited, and what troubles its pod", async () => {
       const w = await open()
       const pod = {

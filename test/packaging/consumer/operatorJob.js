@@ -1,25 +1,17 @@
 // The example operator, compiled against the installed package, with its plan under the harness.
+import { Controller } from "kubeplan/controller"
 import { fakeCluster } from "kubeplan/fake"
-import { createEngine } from "kubeplan/promise"
 import { checkPlan } from "kubeplan/testing"
-import { operate } from "./out/operator/operate.js"
+import { webApps } from "./out/operator/operator.js"
 import { deploy } from "./out/operator/plan.js"
-import { setup } from "./out/operator/setup.js"
-import { WEB_APP } from "./out/operator/webApp.js"
+import { webAppCrd } from "./out/operator/webApp.js"
 
 const spec = { image: "shop:1", schemaVersion: 1, metrics: false }
-await checkPlan((input) => deploy("shop", input), {
-  input: [spec],
-  laws: ["converges"],
-  numRuns: 1,
-})
+const app = { ...webApps.for, metadata: { name: "shop" }, spec }
+await checkPlan(deploy, { input: [app], laws: ["converges"], numRuns: 1 })
 
-const app = { ...WEB_APP, metadata: { name: "shop" }, spec }
-const cluster = fakeCluster({ objects: [...setup, app] })
-const engine = createEngine({ cluster, watchCache: true })
-const running = operate(engine)
-// A controller's connections keep its process alive. A fake has none.
-const alive = setInterval(() => {}, 1000)
+const cluster = fakeCluster({ crds: [webAppCrd], objects: [app] })
+const running = await Controller.start(webApps, { cluster })
 console.log(
   await cluster.until(
     () =>
@@ -29,6 +21,4 @@ console.log(
         ?.reason,
   ),
 )
-clearInterval(alive)
-await engine.close()
-await running
+await running.close()

@@ -154,6 +154,8 @@ export async function expectSameRepair(
       )
       if (took) [kind, meddling.how].forEach(reach)
     }
+    // With a cache that lags, a task learns only at its write that an object is another set's now.
+    await onceHeard(async () => {})
     const expected = await pass(sending)
     await onceHeard(async () => expect(await pass(skipping)).toEqual(expected))
   }

@@ -2,7 +2,7 @@
 import { Effect } from "effect"
 import fc from "fast-check"
 import { Cluster, type ClusterService, type KubeObject, type ObjectRef } from "kubeplan"
-import { Warnings } from "#core"
+import { isRecord, Warnings } from "#core"
 import { APPLIED, base64, PART_OF } from "./objects.ts"
 import { pick, record } from "./property.ts"
 
@@ -46,7 +46,7 @@ const NOT_CONTENT = new Set([
   ...["uid", "namespace", "resourceVersion", "generation", "creationTimestamp", "managedFields"],
 ])
 
-const isTree = (value: unknown): value is Tree => typeof value === "object" && value !== null
+const isRecord = (value: unknown): value is Tree => typeof value === "object" && value !== null
 
 const placesIn = (parent: Tree, isMetadata = false): Array<Place> =>
   Object.keys(parent)
@@ -54,14 +54,14 @@ const placesIn = (parent: Tree, isMetadata = false): Array<Place> =>
     .sort()
     .flatMap((key) => {
       const value = parent[key]
-      const inside = isTree(value) ? placesIn(value, key === "metadata") : []
+      const inside = isRecord(value) ? placesIn(value, key === "metadata") : []
       return key === "metadata" ? inside : [{ parent, key, value }, ...inside]
     })
 
 function another(value: unknown, isSecret: boolean): unknown {
   if (typeof value === "number") return value + 1
   if (typeof value === "boolean") return !value
-  if (isTree(value)) {
+  if (isRecord(value)) {
     const key = ["name", "port", "containerPort"].filter((it) => it in value)
     return { ...value, ...Object.fromEntries(key.map((it) => [it, another(value[it], false)])) }
   }
@@ -84,7 +84,7 @@ function edited(live: KubeObject, { how, place }: Meddling): KubeObject {
     )
   } else if (how === "add a field") {
     edit(
-      (value) => isTree(value) && !Array.isArray(value),
+      (value) => isRecord(value) && !Array.isArray(value),
       ({ value }) => Object.assign(value as Tree, { added: another("", isSecret) }),
     )
   } else if (how === "reorder a list") {
@@ -102,7 +102,7 @@ function edited(live: KubeObject, { how, place }: Meddling): KubeObject {
   else if (how === "remove the applied mark") delete metadata.annotations?.[APPLIED]
   else if (how !== "re-create from a copy") {
     edit(
-      (value) => !isTree(value),
+      (value) => !isRecord(value),
       ({ parent, key, value }) => (parent[key] = another(value, isSecret)),
     )
   }

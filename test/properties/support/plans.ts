@@ -139,7 +139,7 @@ export function planSpecs(choices: PlanChoices = {}): fc.Arbitrary<PlanSpec> {
   }).map(withoutRaces)
 }
 
-/** Parallel tasks that name one object have no right outcome. Serial ones do: the last decides. */
+/** Parallel tasks that name one object have no right outcome. Serial ones do. */
 function withoutRaces(plan: PlanSpec): PlanSpec {
   const seen = new Set<SlotName>()
   return plan.strategy === "serial"

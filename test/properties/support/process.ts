@@ -1,7 +1,8 @@
 import { Deferred, Effect, Layer, ManagedRuntime } from "effect"
 import fc from "fast-check"
 import { type Backend, Cluster, type ClusterService, watchCacheLayer } from "kubeplan"
-import { pick, record } from "./property.ts"
+import { SmallPlanLimit } from "#core"
+import { currentCase, pick, record } from "./property.ts"
 
 export interface Call {
   readonly verb: "get" | "list" | "apply" | "patch" | "delete" | "create" | "update"
@@ -31,9 +32,12 @@ export const through =
   <A, E>(work: Effect.Effect<A, E, Cluster>): Effect.Effect<A, E, Cluster> =>
     Cluster.use((cluster) => Effect.provideService(work, Cluster, gated(cluster, gate)))
 
+export const asLarge = <A, E, R>(work: Effect.Effect<A, E, R>, isLarge = currentCase.isLarge) =>
+  isLarge ? Effect.provideService(work, SmallPlanLimit, 0) : work
+
 /** Runs in a process of its own, which knows nothing of the cluster yet. */
 export const inNewProcess = <A, E>(backend: Backend, work: Effect.Effect<A, E, Cluster>) =>
-  Effect.runPromise(Effect.provide(work, backend.layer))
+  Effect.runPromise(Effect.provide(asLarge(work), backend.layer))
 
 export type Run = <A, E>(work: Effect.Effect<A, E, Cluster>) => Promise<A>
 
@@ -47,7 +51,7 @@ export async function withProcess<A>(
     cache ? Layer.provideMerge(watchCacheLayer, backend.layer) : backend.layer,
   )
   try {
-    return await use((work) => runtime.runPromise(work))
+    return await use((work) => runtime.runPromise(asLarge(work)))
   } finally {
     await runtime.dispose()
   }
@@ -58,6 +62,8 @@ export interface Moment {
   readonly counting: "writes" | "requests"
   readonly index: number
   readonly side: "before" | "after"
+  /** Only such requests count. */
+  readonly matches?: (call: Call) => boolean
 }
 
 export const moments: fc.Arbitrary<Moment> = pick("writes", "requests").chain((counting) =>
@@ -72,7 +78,9 @@ export const moments: fc.Arbitrary<Moment> = pick("writes", "requests").chain((c
 export function at(moment: Moment, interlude: Effect.Effect<unknown>): Gate {
   let count = 0
   return (call, request) => {
-    if ((moment.counting === "writes" && !call.writes) || count++ !== moment.index) return request
+    const counts =
+      (moment.counting === "requests" || call.writes) && (moment.matches?.(call) ?? true)
+    if (!counts || count++ !== moment.index) return request
     return moment.side === "before"
       ? Effect.andThen(interlude, request)
       : Effect.flatMap(Effect.exit(request), (reply) => Effect.andThen(interlude, reply))
@@ -87,7 +95,9 @@ export const crashingAt =
   <A, E>(work: Effect.Effect<A, E, Cluster>): Effect.Effect<A | typeof CRASHED, E, Cluster> => {
     if (!moment) return work
     const dead = Deferred.makeUnsafe<typeof CRASHED>()
-    const crash = at(moment, Effect.andThen(Deferred.succeed(dead, CRASHED), Effect.never))
+    // A process can also die where the engine lets nothing interrupt it.
+    const stop = Effect.interruptible(Effect.never)
+    const crash = at(moment, Effect.andThen(Deferred.succeed(dead, CRASHED), stop))
     const gate: Gate = (call, request) =>
       Deferred.isDoneUnsafe(dead) ? Effect.interrupt : crash(call, request)
     return Effect.raceFirst(Deferred.await(dead), through(gate)(work))

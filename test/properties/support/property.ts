@@ -8,6 +8,9 @@ const SEED = Number(process.env.KUBEPLAN_PROPERTY_SEED ?? 1)
 const PATH = process.env.KUBEPLAN_PROPERTY_PATH
 const SHRINKS = process.env.KUBEPLAN_PROPERTY_SHRINK !== "false"
 
+/** Half of all cases treat every plan as a large one, whose tasks share reads and record writes. */
+export const currentCase = { isLarge: false }
+
 export type Reach = (situation: string) => void
 
 export interface PropertyOptions {
@@ -25,7 +28,10 @@ export function property<A>(
   it(name, { timeout: 300_000 * Math.max(SCALE, 1) }, async () => {
     const reached = new Set<string>()
     await fc.assert(
-      fc.asyncProperty(arbitrary, (input) => holds(input, (situation) => reached.add(situation))),
+      fc.asyncProperty(arbitrary, fc.noBias(fc.boolean()), (input, isLarge) => {
+        currentCase.isLarge = isLarge
+        return holds(input, (situation) => reached.add(situation))
+      }),
       {
         seed: SEED,
         endOnFailure: !SHRINKS,

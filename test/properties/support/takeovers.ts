@@ -21,6 +21,8 @@ export const takeovers: fc.Arbitrary<Takeover | undefined> = fc.option(
 /** Other people's objects, under names that our plans use or have used. */
 export class Bystanders {
   readonly objects = new Map<SlotName, ReturnType<typeof liveIn>>()
+  /** Some look-alike has the label of our set. */
+  hasCopiedMember = false
   readonly #fake: FakeCluster
   readonly #model: SetModel
 
@@ -40,6 +42,7 @@ export class Bystanders {
       const plan = Plan.make("main", [Task.apply("take", [manifest], { adopt: true })])
       await inNewProcess(fake, Plan.run(plan, { set: "theirs" }))
     } else {
+      this.hasCopiedMember ||= labels?.["applyset.kubernetes.io/part-of"] !== undefined
       fake.delete(manifest)
       fake.create(withMetadata(manifest, { labels, annotations }))
     }

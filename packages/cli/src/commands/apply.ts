@@ -11,6 +11,7 @@ const planFor = Effect.fnUntraced(function* (session: Session, objects: Readonly
   const apply = Task.apply("manifests", objects, {
     adopt: flags.adopt,
     onConflict: flags["on-conflict"],
+    onExisting: flags["on-existing"],
     recreate: flags.recreate && (pruneData ? "including-data" : true),
     lastApplied: flags["last-applied"],
   })

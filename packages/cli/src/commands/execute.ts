@@ -10,6 +10,7 @@ import {
 } from "kubeplan"
 import { onCluster } from "../cluster/connect.ts"
 import { changeLines } from "../output/changes.ts"
+import { withFlagsInReason } from "../output/flags.ts"
 import type { Report } from "../output/Report.ts"
 import type { Colour, Line } from "../output/Terminal.ts"
 import type { Session } from "../Session.ts"
@@ -19,6 +20,7 @@ export const runOptions = ({ flags, timeoutMs, progress }: Session): RunOptions 
   set: flags.set,
   timeout: timeoutMs,
   wait: !flags["no-wait"],
+  alwaysApply: flags["always-apply"],
   waitForKinds: flags["wait-for-kinds"],
   onEvent: progress.onEvent,
 })
@@ -28,6 +30,12 @@ export const diffOptions = ({ flags, progress }: Session): DiffOptions => ({
   set: flags.set,
   onEvent: (event) => event.type === "Warning" && progress.warn(event.message),
 })
+
+/** A package's instance names its set. */
+export const withoutSet = <Options extends DiffOptions>({
+  set: _set,
+  ...options
+}: Options): Omit<Options, "set"> => options
 
 export const runReport = ({ changes }: Pick<RunResult, "changes">): Report =>
   changes.length === 0 ? { changes, lines: ["Nothing to do."] } : { changes }
@@ -56,7 +64,10 @@ const coloured = (text: string): Line => ({ text, colour: SIGN_COLOURS[text.trim
 
 export const diffReport = (diff: PlanDiff): Report => ({
   changes: diff.changes,
-  lines: formatDiff(diff).split("\n").slice(0, -1).map(coloured),
+  lines: formatDiff({ ...diff, changes: diff.changes.map(withFlagsInReason) })
+    .split("\n")
+    .slice(0, -1)
+    .map(coloured),
   fields: { hasChanges: diff.hasChanges },
   exitCode: diff.hasChanges ? 1 : 0,
 })

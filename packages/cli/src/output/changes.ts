@@ -1,5 +1,6 @@
 import type { Change } from "kubeplan"
 import { describeRef } from "#core"
+import { withFlags } from "./flags.ts"
 import type { Colour, Line } from "./Terminal.ts"
 
 const COLOURS: Readonly<Record<Change["action"], Colour | undefined>> = {
@@ -13,7 +14,7 @@ const COLOURS: Readonly<Record<Change["action"], Colour | undefined>> = {
 }
 
 const changeLine = (change: Change): Line => ({
-  text: `${describeRef(change)} ${change.action}${change.reason ? ` (${change.reason})` : ""}`,
+  text: `${describeRef(change)} ${change.action}${change.reason ? ` (${withFlags(change.reason)})` : ""}`,
   colour: COLOURS[change.action],
 })
 

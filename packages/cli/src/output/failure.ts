@@ -3,6 +3,7 @@ import type { Manifests } from "kubeplan/manifests"
 import { arrayAt, isRecord, messageOf, numberAt, stringAt, tagOf } from "#core"
 import type { CommandName } from "../usage/commands.ts"
 import type { Flags } from "../usage/flags.ts"
+import { withFlags } from "./flags.ts"
 
 export interface Failure {
   readonly _tag: string
@@ -75,7 +76,7 @@ export function describeFailure(error: unknown, context: FailureContext): Failur
   const line = source?.line ?? numberAt(error, "line")
   return {
     _tag,
-    message: `${place}${messageOf(error)}${remedy ? `; ${remedy}` : ""}`,
+    message: `${place}${withFlags(messageOf(error))}${remedy ? `; ${remedy}` : ""}`,
     ...(file !== undefined && { file }),
     ...(line !== undefined && { line }),
   }

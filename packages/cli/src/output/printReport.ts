@@ -1,5 +1,6 @@
 import { changeLines } from "./changes.ts"
 import { describeFailure, exitCodeOf, type FailureContext } from "./failure.ts"
+import { withFlagsInReason } from "./flags.ts"
 import type { Report } from "./Report.ts"
 import type { Terminal } from "./Terminal.ts"
 
@@ -12,7 +13,12 @@ export function printReport(
   const { changes = [], lines, fields, document } = report
   const error = "error" in report ? describeFailure(report.error, context) : undefined
   if (context.json) {
-    const printed = document ?? { ok: error === undefined, changes, ...fields, error }
+    const printed = document ?? {
+      ok: error === undefined,
+      changes: changes.map(withFlagsInReason),
+      ...fields,
+      error,
+    }
     terminal.print([JSON.stringify(printed, undefined, 2)])
   } else {
     terminal.print(lines ?? changeLines(changes))

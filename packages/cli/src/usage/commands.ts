@@ -18,10 +18,12 @@ const APPLY_FLAGS: ReadonlyArray<FlagName> = [
   "prune-data",
   "adopt",
   "on-conflict",
+  "on-existing",
   "recreate",
   "no-wait",
   "wait-for-kinds",
   "last-applied",
+  "always-apply",
   "dry-run",
   "snapshot",
 ]
@@ -122,7 +124,7 @@ export const COMMANDS = {
     summary: "Serve an in-memory cluster on loopback, for kubectl and controllers",
     forms: ["--write-kubeconfig FILE"],
     details: "The kubeconfig appears once the server listens. It serves until it is interrupted.",
-    flags: ["write-kubeconfig", "snapshot", "workloads"],
+    flags: ["write-kubeconfig", "call-webhooks", "snapshot", "workloads", "pods"],
     example: "--write-kubeconfig fake.kubeconfig --workloads ready",
   },
   "fake capture": {

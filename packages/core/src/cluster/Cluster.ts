@@ -1,13 +1,15 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import type * as Stream from "effect/Stream"
-import type { ClusterError, DiscoveryUnavailable } from "../errors/cluster.ts"
-import type { KubeObject } from "../object/KubeObject.ts"
-import type { KindRef, ObjectRef } from "../object/ref.ts"
+import type { ClusterError, DiscoveryUnavailable } from "../model/errors/cluster.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
+import type { KindRef, ObjectRef } from "../model/object/ref.ts"
 
 export interface ServedKind extends KindRef {
   readonly plural: string
   readonly namespaced: boolean
+  /** Those of create, delete, get, list, patch, update and watch that it lacks, if it lacks any. */
+  readonly unsupportedVerbs?: ReadonlyArray<string>
 }
 
 /** What discovery says of a kind. "Could not find out" is the error, never one of these. */

@@ -1,6 +1,6 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
-import type { ClusterError } from "../errors/cluster.ts"
+import type { ClusterError } from "../model/errors/cluster.ts"
 
 export interface ExecRequest {
   readonly namespace: string

@@ -40,6 +40,13 @@ export class TransportFailure extends Data.TaggedError("TransportFailure")<{
   readonly message: string
 }> {}
 
+export interface ServerAddress {
+  /** What comes before a request's path. It holds no credentials. */
+  readonly url: string
+  readonly host: string
+  readonly port: number
+}
+
 /**
  * How requests reach an API server. The real and the fake backend differ only in this, so they
  * share discovery, error mapping, paging, retries and deadlines.
@@ -49,4 +56,8 @@ export interface Transport {
   readonly send: (request: ApiRequest) => Effect.Effect<ApiResponse, TransportFailure>
   /** Succeeds once the response headers are in. Closing the scope ends the watch. */
   readonly watch: (request: ApiRequest) => Effect.Effect<WatchReply, TransportFailure, Scope.Scope>
+  /** A server in memory has none. */
+  readonly server?: ServerAddress
+  /** The time spent so far on getting credentials. A login does not count against a deadline. */
+  readonly credentialWaitMs?: () => number
 }

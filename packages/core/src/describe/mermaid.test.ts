@@ -5,8 +5,8 @@ import { Effect } from "effect"
 import fc from "fast-check"
 import { describe, expect, it } from "vitest"
 import { make, parallel, serial } from "../plan/build.ts"
-import { printable } from "../runtime/printable.ts"
-import * as Task from "../task/Task.ts"
+import { printable } from "../model/runtime/printable.ts"
+import * as Task from "../api/Task.ts"
 import { toMermaid } from "./mermaid.ts"
 
 const sandbox = createContext({ console, structuredClone, setTimeout })

@@ -1,12 +1,14 @@
 import * as Effect from "effect/Effect"
-import { InvalidPlan } from "../errors/engine.ts"
-import { type AnyItem, type AnyPlan, pathOf, placedTasks, runsLast } from "../plan/model.ts"
+import { InvalidPlan } from "../model/errors/engine.ts"
+import { printable } from "../model/runtime/printable.ts"
+import { decodeStatus } from "../model/status/decode.ts"
+import { foldStates } from "../model/status/fold.ts"
+import { TASK_STATES, type TaskState, type TaskStatus } from "../model/status/model.ts"
+import { pathOf, type Placed } from "../model/task/model.ts"
+import { describeSource, producersIn, sourcesOf } from "../plan/dependencies.ts"
+import { type AnyItem, type AnyPlan, placedTasks, runsLast } from "../plan/model.ts"
 import { planProblem } from "../plan/validate.ts"
-import { printable } from "../runtime/printable.ts"
-import { decodeStatus } from "../status/decode.ts"
-import { foldStates } from "../status/fold.ts"
-import { TASK_STATES, type TaskState, type TaskStatus } from "../status/model.ts"
-import type { AnyTask } from "../task/model.ts"
+import { type AnyTask, kindOf, wantedBy } from "../tasks/table.ts"
 
 const MAX_MESSAGE_LENGTH = 160
 
@@ -29,6 +31,7 @@ export function toMermaid(plan: AnyPlan, status?: unknown): string {
   const tasks = decoded?.plan === plan.name ? decoded.tasks : []
   const chart = new Chart(decoded && new Map(tasks.map((it) => [pathOf(it.groups, it.name), it])))
   chart.draw(plan, [])
+  chart.drawValues(placedTasks(plan))
   return chart.finish()
 }
 
@@ -36,6 +39,8 @@ class Chart {
   readonly #statuses: ReadonlyMap<string, TaskStatus> | undefined
   readonly #lines = ["flowchart TD"]
   readonly #states = new Map<string, TaskState>()
+  /** By task path. */
+  readonly #ids = new Map<string, string>()
   #nodes = 0
 
   constructor(statuses: ReadonlyMap<string, TaskStatus> | undefined) {
@@ -47,6 +52,7 @@ class Chart {
     const id = `n${this.#nodes++}`
     const write = (line: string, inset = 0) => this.#lines.push("  ".repeat(depth + inset) + line)
     if (node._tag !== "Plan" && node._tag !== "Group") {
+      this.#ids.set(pathOf(groups, node.name), id)
       write(`${id}["${this.#taskLabel(id, node, pathOf(groups, node.name))}"]`)
       return id
     }
@@ -69,6 +75,35 @@ class Chart {
     return id
   }
 
+  /** A dotted edge leads to each task from the task that brings what it reads, or from the cluster. */
+  drawValues(tasks: ReadonlyArray<Placed<AnyTask>>): void {
+    const producerOf = producersIn(tasks, "", (task) =>
+      kindOf(task).isDynamic
+        ? kindOf(task)
+            .members(task)
+            .map(({ object }) => object)
+        : wantedBy(task),
+    )
+    const outside = new Map<string, string>()
+    const edges = new Set<string>()
+    for (const { task, path } of tasks) {
+      for (const source of sourcesOf(task)) {
+        const producer = producerOf(source)
+        if (producer === path) continue
+        const label = escaped(source.op === "result" ? "result" : describeSource(source))
+        const to = this.#ids.get(path)
+        if (producer !== undefined) {
+          edges.add(`  ${this.#ids.get(producer)} -.->|"${label}"| ${to}`)
+          continue
+        }
+        if (!outside.has(label)) outside.set(label, `n${this.#nodes++}`)
+        edges.add(`  ${outside.get(label)} -.-> ${to}`)
+      }
+    }
+    for (const [label, id] of outside) this.#lines.push(`  ${id}(["${label}"])`)
+    for (const edge of edges) this.#lines.push(edge)
+  }
+
   finish(): string {
     const classes = TASK_STATES.flatMap((state) => {
       const ids = [...this.#states].filter(([, it]) => it === state).map(([id]) => id)
@@ -80,7 +115,7 @@ class Chart {
   }
 
   #taskLabel(id: string, task: AnyTask, path: string): string {
-    const lines = [task.name, summaryOf(task)]
+    const lines = [task.name, labelOf(task)]
     if (this.#statuses) {
       const { state = "Pending", message } = this.#statuses.get(path) ?? {}
       this.#states.set(id, state)
@@ -97,12 +132,8 @@ class Chart {
   }
 }
 
-function summaryOf(task: AnyTask): string {
-  const verb = task._tag === "Toggle" ? `toggle ${task.enabled ? "on" : "off"}` : task._tag
-  const count = "objects" in task ? task.objects.length : undefined
-  const objects = count === undefined ? [] : [`${count} ${count === 1 ? "object" : "objects"}`]
-  return [verb.toLowerCase(), ...objects, ...(task.options.once ? ["once"] : [])].join(", ")
-}
+const labelOf = (task: AnyTask): string =>
+  `${kindOf(task).label(task)}${task.options.once ? ", once" : ""}`
 
 function clipped(message: string): string {
   const characters = Array.from(message)

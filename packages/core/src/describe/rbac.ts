@@ -1,22 +1,27 @@
 import * as Effect from "effect/Effect"
 import { Cluster, type ServedKind } from "../cluster/Cluster.ts"
-import { anyServed, resolveKinds } from "../engine/kinds.ts"
-import { openSession } from "../engine/openSession.ts"
-import { messageOf } from "../errors/classify.ts"
-import type { DiscoveryUnavailable } from "../errors/cluster.ts"
-import { InvalidPlan } from "../errors/engine.ts"
-import { stringAt } from "../object/json.ts"
-import { crdsByKind, kindDefinedBy } from "../object/kinds.ts"
-import type { KubeObject } from "../object/KubeObject.ts"
-import { groupBy } from "../object/order.ts"
-import { groupKindOf, groupOf } from "../object/ref.ts"
+import { checkedPlan } from "../engine/Execution.ts"
+import { withOptions } from "../engine/warnings.ts"
+import { anyServed, resolveKinds } from "../live/kinds.ts"
+import { messageOf } from "../model/errors/classify.ts"
+import type { DiscoveryUnavailable } from "../model/errors/cluster.ts"
+import { InvalidPlan } from "../model/errors/engine.ts"
+import { stringAt } from "../model/object/json.ts"
+import { crdsByKind, kindDefinedBy } from "../model/object/kinds.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
+import { groupKindOf, groupOf } from "../model/object/ref.ts"
+import { SmallPlanLimit } from "../model/runtime/references.ts"
+import { canOwn, type Owner } from "../model/set/identity.ts"
+import type { PolicyRule } from "../model/task/Rights.ts"
+import { ANY_NAME, likelyObjects } from "../model/value/standIns.ts"
+import { sourcesOf } from "../plan/dependencies.ts"
 import { type AnyPlan, placedTasks } from "../plan/model.ts"
-import { type BuiltInTask, namedBy } from "../task/model.ts"
-import { membersOf, type Need, Needs } from "./needs.ts"
-import { type Permission, permissionsOf, type PolicyRule } from "./PolicyRule.ts"
-import { optionsProblem, type RbacOptions } from "./rbacOptions.ts"
-import { roleObjects } from "./roleObjects.ts"
-import { rulesFor, withoutImplied } from "./rules.ts"
+import { apply } from "../tasks/apply/kind.ts"
+import { type Need, Needs } from "../tasks/shared/Needs.ts"
+import { type AnyTask, kindOf, namedBy } from "../tasks/table.ts"
+import { type Permission, permissionsOf } from "./PolicyRule.ts"
+import { optionsProblem, RBAC, type RbacOptions } from "./rbacOptions.ts"
+import { asRoles } from "./roleObjects.ts"
 
 export interface Rbac {
   readonly clusterRules: ReadonlyArray<PolicyRule>
@@ -24,7 +29,7 @@ export interface Rbac {
   readonly rules: Readonly<Record<string, ReadonlyArray<PolicyRule>>>
   /** The same as a ClusterRole and Roles, with their bindings if there is a `subject`. */
   readonly objects: ReadonlyArray<KubeObject>
-  /** Custom tasks that `customTasks` does not describe. What they need is not covered. */
+  /** Tasks whose needs are not covered: custom ones, and those whose values show no objects. */
   readonly undeclaredTasks: ReadonlyArray<string>
 }
 
@@ -33,57 +38,88 @@ export const rbac = Effect.fnUntraced(function* (
   plan: AnyPlan,
   options: RbacOptions = {},
 ): Effect.fn.Return<Rbac, InvalidPlan | DiscoveryUnavailable, Cluster> {
-  const { namespace, store, tasks: placed } = yield* openSession(plan, options)
-  const problem = optionsProblem(plan, options, { namespace, inSet: store !== undefined })
+  yield* withOptions(options, RBAC, () => Effect.void)
+  const { set, settings, tasks: placed } = yield* checkedPlan(plan, options)
+  const { namespace } = settings
+  const problem = optionsProblem(plan, options, { namespace, inSet: set !== undefined })
   if (problem) return yield* new InvalidPlan({ message: problem })
 
   const { customTasks = {}, previous = [], teardown, name = plan.name, subject } = options
   const declared = Object.values(customTasks)
-  const tasks = [...builtInTasksOf(plan), ...declared.flatMap((it) => it.tasks ?? [])]
+  const tasks = [...tasksOf(plan), ...declared.flatMap((it) => it.tasks ?? [])]
   if (teardown)
     tasks.push({ _tag: "Teardown", name: "teardown", options: teardown === true ? {} : teardown })
-  const everRun = [...tasks, ...previous.flatMap(builtInTasksOf)]
-  const needs = new Needs(options, store?.set, everRun.flatMap(membersOf))
+  const everRun = [...tasks, ...previous.flatMap(tasksOf)]
+  const needs = new Needs(
+    options,
+    set,
+    everRun.flatMap((task) => kindOf(task).members(task)),
+  )
+  // The record remembers that a run-once task has finished, whatever its kind.
+  if (placed.some(({ task }) => task.options.once)) needs.onRecord("get", "create", "patch")
+  // A large plan may have crashed before its record listed all that it had created.
+  const smallPlanLimit = yield* SmallPlanLimit
+  const large = [plan, ...previous]
+    .map((it) => placedTasks(it))
+    .filter((it) => it.length > smallPlanLimit)
+  if (large.length > 0) {
+    const dynamic = [
+      ...large.flat().flatMap(({ task }) => (kindOf(task).isDynamic ? withItsApplies(task) : [])),
+      ...declared.flatMap((it) => it.tasks ?? []),
+    ]
+    needs.toShareLists(dynamic.flatMap((task) => kindOf(task).members(task)))
+  }
+  for (const source of tasks.flatMap(sourcesOf))
+    if (source.op === "from") needs.toReadSource(source.ref)
   yield* Effect.try({
-    try: () => tasks.forEach((task) => needs.add(task)),
+    try: () => tasks.forEach((task) => kindOf(task).rights(task, needs)),
     catch: (cause) =>
       new InvalidPlan({
         message: `a readiness rule's "related" must also work on a manifest: ${messageOf(cause)}`,
       }),
   })
 
-  const kinds = yield* kindsOf(needs.all, everRun.flatMap(namedBy), options.kinds ?? [])
+  const kinds = yield* kindsOf(
+    needs.all,
+    [...everRun.flatMap(namedBy), ...needs.members.map(({ object }) => object)],
+    options.kinds ?? [],
+  )
   const permissions = [
-    ...needs.all.flatMap((need) => permissionsFor(need, kinds, namespace)),
-    ...declared.flatMap((rights) => permissionsOf(rights, namespace)),
+    ...needs.all.flatMap((need) => permissionsFor(need, kinds, { namespace, owner: set?.owner })),
+    ...[...declared, ...tasks.flatMap((it) => it.options.rights ?? [])].flatMap((rights) =>
+      permissionsOf(rights, namespace),
+    ),
   ].map((it) => (options.allNamespaces ? { ...it, namespace: undefined } : it))
 
-  const byNamespace = groupBy(withoutImplied(permissions), (it) => it.namespace ?? "")
-  const clusterRules = rulesFor(byNamespace.get("") ?? [])
-  const local = [...byNamespace.keys()]
-    .filter(Boolean)
-    .sort()
-    .map((it) => [it, rulesFor(byNamespace.get(it) ?? [])] as const)
   return {
-    clusterRules,
-    rules: Object.fromEntries(local),
-    objects: [
-      ...roleObjects({ name }, clusterRules, subject),
-      ...local.flatMap(([it, rules]) => roleObjects({ name, namespace: it }, rules, subject)),
-    ],
+    ...asRoles(permissions, name, subject),
     undeclaredTasks: placed
-      .filter(({ task, path }) => task._tag === "Custom" && !Object.hasOwn(customTasks, path))
+      .filter(
+        ({ task, path }) =>
+          isOpaque(task) && !task.options.rights && !Object.hasOwn(customTasks, path),
+      )
       .map(({ path }) => path),
   }
 })
 
-const builtInTasksOf = (plan: AnyPlan): ReadonlyArray<BuiltInTask> =>
-  placedTasks(plan).flatMap(({ task }) => (task._tag === "Custom" ? [] : [task]))
+const tasksOf = (plan: AnyPlan): ReadonlyArray<AnyTask> =>
+  placedTasks(plan).flatMap(({ task }) => withItsApplies(task))
+
+/** The task, with an Apply of the objects that its `rights` name. */
+function withItsApplies(task: AnyTask): ReadonlyArray<AnyTask> {
+  const applies = task.options.rights?.applies
+  return applies ? [task, apply(task.name, applies)] : [task]
+}
+
+function isOpaque(task: AnyTask): boolean {
+  const { objects } = kindOf(task).reads(task)
+  return task._tag === "Custom" || (objects !== undefined && likelyObjects(objects).length === 0)
+}
 
 /** By `Kind.group`. */
 type Kinds = ReadonlyMap<string, Pick<ServedKind, "plural" | "namespaced">>
 
-/** From the plan's CRDs, else from the caller, else from discovery. A plural is never guessed. */
+/** Finds plurals and scopes in the plan's CRDs, the option `kinds` or discovery, in that order. */
 const kindsOf = Effect.fnUntraced(function* (
   needs: ReadonlyArray<Need>,
   objects: ReadonlyArray<KubeObject>,
@@ -110,13 +146,22 @@ const kindsOf = Effect.fnUntraced(function* (
   return yield* new InvalidPlan({ message })
 })
 
-function permissionsFor(need: Need, kinds: Kinds, fallback: string): ReadonlyArray<Permission> {
+function permissionsFor(
+  need: Need,
+  kinds: Kinds,
+  run: { readonly namespace: string; readonly owner: Owner | undefined },
+): ReadonlyArray<Permission> {
   const kind = kinds.get(groupKindOf(need))
+  const isLocal = (kind?.namespaced || need.isLocal) && !need.isGlobal
+  const isAnywhere = need.namespace === ANY_NAME
+  const namespace = isLocal ? (!isAnywhere && need.namespace) || run.namespace : undefined
+  const isOwnable = run.owner && canOwn(run.owner, { ...need, namespace, name: "" })
+  if (need.ifOwnable && !isOwnable) return []
   const target = {
     group: groupOf(need.apiVersion),
     resource: kind?.plural,
-    name: need.name,
-    namespace: kind?.namespaced || need.isLocal ? need.namespace || fallback : undefined,
+    name: need.name === ANY_NAME ? undefined : need.name,
+    namespace: isAnywhere ? undefined : namespace,
   }
   return need.verbs.map((verb) => ({ verb, ...target }))
 }

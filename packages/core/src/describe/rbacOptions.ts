@@ -1,19 +1,21 @@
 import type { ServedKind } from "../cluster/Cluster.ts"
-import type { ReconcileOptions } from "../engine/options.ts"
-import { stringAt, valueAt } from "../object/json.ts"
+import { stringAt, valueAt } from "../model/object/json.ts"
+import { segmentProblem } from "../model/object/segments.ts"
+import type { ReconcileOptions } from "../model/options.ts"
+import { flag, flagOr, list, record, type Rules, text } from "../model/options/rules.ts"
+import { READ_ONLY, TEARDOWN } from "../model/options/table.ts"
+import type { SetOptions } from "../model/set/identity.ts"
+import type { TeardownOptions } from "../model/task/options.ts"
+import { type Rights, rightsProblem } from "../model/task/Rights.ts"
 import { make } from "../plan/build.ts"
 import { type AnyPlan, placedTasks } from "../plan/model.ts"
 import { planProblem } from "../plan/validate.ts"
-import { segmentProblem } from "../rest/paths.ts"
-import type { SetOptions } from "../set/identity.ts"
-import type { BuiltInTask } from "../task/model.ts"
-import type { TeardownOptions } from "../task/options.ts"
-import { type Rights, rightsProblem } from "./PolicyRule.ts"
-import type { Grantee } from "./roleObjects.ts"
+import type { BuiltInTask } from "../tasks/table.ts"
+import { type Grantee, isGrantee } from "./roleObjects.ts"
 
 /** What a custom task does. Its `rules` hold in the plan's namespace. */
 export interface CustomTaskNeeds extends Rights {
-  /** Built-in tasks like the calls that it makes on its context. */
+  /** Built-in tasks that stand for the calls which it makes on its context. */
   readonly tasks?: ReadonlyArray<BuiltInTask> | undefined
 }
 
@@ -38,10 +40,25 @@ export interface RbacOptions
   readonly byName?: boolean | undefined
   /** Grants everything cluster-wide, for a controller whose owners may be in any namespace. */
   readonly allNamespaces?: boolean | undefined
-  /** Of the roles and bindings. Default: the plan's. */
+  /** The name of the roles and bindings. Default: the plan's. */
   readonly name?: string | undefined
   /** Whom to bind the roles to. Without it there are no bindings. */
   readonly subject?: Grantee | undefined
+}
+
+export const RBAC: Rules<RbacOptions> = {
+  ...READ_ONLY,
+  teardown: flagOr(TEARDOWN),
+  previous: list,
+  customTasks: record,
+  kinds: list,
+  watch: flag,
+  watchCache: flag,
+  explainTimeouts: flag,
+  byName: flag,
+  allNamespaces: flag,
+  name: text,
+  subject: record,
 }
 
 export function optionsProblem(
@@ -52,7 +69,7 @@ export function optionsProblem(
   const { name = plan.name, previous = [], kinds = [], customTasks = {}, subject } = options
   if (options.teardown && !context.inSet) return "a teardown needs a set or an owner"
   if (segmentProblem(name)) return `"${name}" cannot name a role: give the option "name"`
-  if (subject && !isSubject(subject))
+  if (subject && !isGrantee(subject))
     return "the subject must be a User or a Group with a name, or a ServiceAccount with a namespace too"
   if (!kinds.every(isKind)) return 'each of "kinds" needs apiVersion, kind, plural and namespaced'
 
@@ -65,10 +82,6 @@ export function optionsProblem(
   })
   return [...declarations, ...previous.map((it) => planProblem(it, context))].find(Boolean)
 }
-
-const isSubject = (subject: Grantee): boolean =>
-  !!subject.name &&
-  (subject.kind === "ServiceAccount" ? !!subject.namespace : /^(User|Group)$/.test(subject.kind))
 
 const isKind = (kind: ServedKind): boolean =>
   ["apiVersion", "kind", "plural"].every((field) => stringAt(kind, field)) &&

@@ -1,5 +1,6 @@
-import { groupBy } from "../object/order.ts"
-import type { Permission, PolicyRule } from "./PolicyRule.ts"
+import { groupBy } from "../model/object/order.ts"
+import type { PolicyRule } from "../model/task/Rights.ts"
+import type { Permission } from "./PolicyRule.ts"
 
 const keyOf = ({ verb, group, resource, name, namespace, path }: Permission): string =>
   JSON.stringify([group, resource, path, name, namespace, verb])
@@ -19,7 +20,10 @@ export function withoutImplied(permissions: ReadonlyArray<Permission>): Readonly
 
 type ListField = "verbs" | "resourceNames" | "resources" | "nonResourceURLs"
 
-/** Few rules that grant exactly these permissions, which must be distinct and of one namespace. */
+/**
+ * Merges permissions into rules that grant exactly them. They must be distinct, and of one
+ * namespace.
+ */
 export function rulesFor(permissions: ReadonlyArray<Permission>): ReadonlyArray<PolicyRule> {
   const single = permissions.map(({ verb, group = "", resource = "", name, path }): PolicyRule => {
     if (path !== undefined) return { nonResourceURLs: [path], verbs: [verb] }

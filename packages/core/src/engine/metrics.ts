@@ -1,25 +1,27 @@
 import * as Effect from "effect/Effect"
-import * as Metric from "effect/Metric"
-import type { TaskState } from "../status/model.ts"
-import type { Change } from "../task/Change.ts"
-import { groupBy } from "../object/order.ts"
+import { groupBy } from "../model/object/order.ts"
+import { type Instrument, measure } from "../model/runtime/measurements.ts"
+import type { TaskState } from "../model/status/model.ts"
+import type { Change } from "../model/task/Change.ts"
 
-const taskPasses = Metric.counter("kubeplan_task_passes_total", {
+const taskPasses: Instrument = {
+  name: "kubeplan_task_passes_total",
   description: "Passes of a task, by the state in which each ended",
-  incremental: true,
-})
+  unit: "{pass}",
+}
 
-const changes = Metric.counter("kubeplan_changes_total", {
+const changes: Instrument = {
+  name: "kubeplan_changes_total",
   description: "Objects handled, by action",
-  incremental: true,
-})
+  unit: "{object}",
+}
 
 export const countTaskPass = (state: TaskState): Effect.Effect<void> =>
-  Metric.update(Metric.withAttributes(taskPasses, { state }), 1)
+  measure(taskPasses, 1, { state })
 
 export const countChanges = (all: ReadonlyArray<Change>): Effect.Effect<void> =>
   Effect.forEach(
     groupBy(all, ({ action }) => action),
-    ([action, group]) => Metric.update(Metric.withAttributes(changes, { action }), group.length),
+    ([action, group]) => measure(changes, group.length, { action }),
     { discard: true },
   )

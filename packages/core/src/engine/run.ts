@@ -1,25 +1,27 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { Cluster } from "../cluster/Cluster.ts"
-import type { KubeplanError } from "../errors/classify.ts"
-import { InvalidPlan, TimedOut } from "../errors/engine.ts"
 import { Waker } from "../live/Waker.ts"
-import { jsonEquals } from "../object/json.ts"
-import { pathOf, type Plan } from "../plan/model.ts"
-import { timeoutProblem } from "../plan/validate.ts"
-import { millisecondsOf, type Timeout } from "../runtime/duration.ts"
-import { Watchdog } from "../runtime/references.ts"
-import { decodeStatus } from "../status/decode.ts"
-import type { PlanStatus } from "../status/model.ts"
-import type { Change } from "../task/Change.ts"
+import type { KubeplanError } from "../model/errors/classify.ts"
+import { TimedOut } from "../model/errors/engine.ts"
+import { jsonEquals } from "../model/object/json.ts"
+import type { RunOptions } from "../model/options.ts"
+import { RUN } from "../model/options/table.ts"
+import { millisecondsOf, type Timeout } from "../model/runtime/duration.ts"
+import { Watchdog } from "../model/runtime/references.ts"
+import { decodeStatus } from "../model/status/decode.ts"
+import type { PlanStatus } from "../model/status/model.ts"
+import type { Change } from "../model/task/Change.ts"
+import { pathOf } from "../model/task/model.ts"
+import type { Plan } from "../plan/model.ts"
+import { type Execution, realExecution } from "./Execution.ts"
 import { Failures } from "./Failures.ts"
 import { countChanges } from "./metrics.ts"
-import { openSession, reportingWarnings } from "./openSession.ts"
-import type { RunOptions } from "./options.ts"
-import { makePass, type PassMode, type PassResult } from "./pass.ts"
+import { makePass, type PassResult } from "./pass.ts"
 import { inPlanSpan } from "./reconcile.ts"
-import type { Session } from "./Session.ts"
+import type { PassMode } from "./resume.ts"
 import { explain } from "./timeouts.ts"
+import { withOptions } from "./warnings.ts"
 
 export interface RunResult {
   readonly status: PlanStatus
@@ -35,39 +37,32 @@ export function run<E, R, E2 = never, R2 = never>(
   plan: Plan<E, R>,
   options: RunOptions<E2, R2> = {},
 ): Effect.Effect<RunResult, E | E2 | KubeplanError, Cluster | R | R2> {
-  const whole = Effect.gen(function* () {
-    const problem = timeoutProblem(options.timeout)
-    if (problem) return yield* new InvalidPlan({ message: problem })
+  const whole = Effect.fnUntraced(function* (options: RunOptions<E2, R2>) {
     const waker = new Waker(yield* Cluster, yield* Effect.scope)
-    const session = yield* openSession(plan, options, { waker })
-    yield* Effect.addFinalizer(() => countChanges(session.log.changes))
-    const status = yield* loop(session, waker, options) as Effect.Effect<
-      PlanStatus,
-      E | E2 | KubeplanError,
-      R2
-    >
-    return { status, changes: session.log.changes }
+    const execution = yield* realExecution(plan, options, waker)
+    yield* Effect.addFinalizer(() => countChanges(execution.log.changes))
+    const status = yield* loop(execution, waker, options)
+    return { status, changes: execution.log.changes }
   })
-  return inPlanSpan(reportingWarnings(Effect.scoped(whole), options), "run", plan)
+  return inPlanSpan(Effect.scoped(withOptions(options, RUN, whole)), "run", plan)
 }
 
-const loop = Effect.fnUntraced(function* <R>(
-  session: Session,
+const loop = Effect.fnUntraced(function* <E, R, E2, R2>(
+  execution: Execution<E, R>,
   waker: Waker,
-  options: RunOptions<unknown, R>,
-): Effect.fn.Return<PlanStatus, unknown, R> {
+  options: RunOptions<E2, R2>,
+): Effect.fn.Return<PlanStatus, E | E2 | KubeplanError, R | R2> {
   const watchdog = yield* Watchdog
-  const failures = new Failures(options)
+  const failures = new Failures<E>(options)
   let status = yield* decodeStatus(options.status)
   let now = yield* Clock.currentTimeMillis
-  const deadline = now + timeoutOf(session, options.timeout)
+  const deadline = now + timeoutOf(execution, options.timeout)
   let mode: PassMode = options
-  let last: PassResult | undefined
+  let last: PassResult<E> | undefined
   let readAt = now
 
   while (now < deadline) {
-    const work = makePass(session, status, mode)
-    const pass = session.ownerCheck?.guard(work) ?? work
+    const pass = execution.guard(makePass(execution, status, mode))
     const result = yield* deadline === Infinity
       ? pass
       : Effect.raceFirst(pass, Effect.as(watchdog(deadline - now), undefined))
@@ -78,6 +73,7 @@ const loop = Effect.fnUntraced(function* <R>(
     mode = { isContinued: true }
     if (status.state === "Complete") return status
 
+    if (execution.inventory.staleOwner) return yield* execution.inventory.staleOwner
     now = yield* Clock.currentTimeMillis
     const fatal = failures.fatalAfter(last, now)
     if (fatal) return yield* Effect.fail(fatal.error)
@@ -91,10 +87,10 @@ const loop = Effect.fnUntraced(function* <R>(
     if (forget) readAt = now
     waker.reset({ forget })
   }
-  return yield* Effect.fail(failures.recurring ?? (yield* timedOut(session, last)))
+  return yield* Effect.fail(failures.recurring ?? (yield* timedOut(execution, last)))
 })
 
-function timeoutOf({ tasks }: Session, timeout: Timeout | undefined): number {
+function timeoutOf({ tasks }: Execution, timeout: Timeout | undefined): number {
   const milliseconds = (it: Timeout | undefined): number =>
     it === undefined ? 0 : (millisecondsOf(it) ?? 0)
   return (
@@ -104,17 +100,22 @@ function timeoutOf({ tasks }: Session, timeout: Timeout | undefined): number {
 }
 
 const timedOut = Effect.fnUntraced(function* (
-  { cluster, tasks }: Session,
+  { reader, tasks, log, underWay }: Execution,
   last: PassResult | undefined,
 ) {
   const awaited = yield* Effect.forEach(
     last?.waits ?? [],
-    ([task, wait]) => Effect.map(explain(cluster, wait), (reason) => ({ task, reason })),
+    ([task, wait]) =>
+      Effect.map(explain(reader, wait), (reason) => ({
+        task,
+        reason: log.withoutSecrets(reason, task),
+      })),
     { concurrency: "unbounded" },
   )
   if (awaited.length > 0) return new TimedOut({ awaited })
   const unfinished = last?.status.tasks.find(({ state }) => state !== "Done")
-  const task = unfinished ? pathOf(unfinished.groups, unfinished.name) : (tasks[0]?.path ?? "")
+  const [busy = tasks[0]?.path ?? ""] = underWay
+  const task = unfinished ? pathOf(unfinished.groups, unfinished.name) : busy
   return new TimedOut({
     awaited: [{ task, reason: unfinished?.message ?? "the pass was still under way" }],
   })

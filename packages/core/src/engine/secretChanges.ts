@@ -1,53 +1,57 @@
 import * as Effect from "effect/Effect"
-import { markOf } from "../apply/body.ts"
-import { type Desired, locateDesired } from "../apply/desired.ts"
-import { rewritten } from "../apply/rewrites.ts"
-import type { KubeplanError } from "../errors/classify.ts"
-import { readCached } from "../live/readMembers.ts"
-import { recordAt, valueAt } from "../object/json.ts"
-import type { KubeObject } from "../object/KubeObject.ts"
-import { APPLIED } from "../object/marks.ts"
-import { identityOf, isSecret, refOf } from "../object/ref.ts"
-import { peekRecord } from "../set/claims.ts"
-import type { TaskStatus } from "../status/model.ts"
-import { namedBy, wantedBy } from "../task/model.ts"
-import type { ApplyOptions } from "../task/options.ts"
-import type { Session } from "./Session.ts"
+import { desiredHash } from "../model/apply/body.ts"
+import type { Desired } from "../model/apply/Desired.ts"
+import { isHookForLater } from "../model/apply/helmHooks.ts"
+import { rewritten } from "../model/apply/rewrites.ts"
+import type { KubeplanError } from "../model/errors/classify.ts"
+import { recordAt, valueAt } from "../model/object/json.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
+import { identityOf, isSecret, refOf } from "../model/object/ref.ts"
+import { appliedMarkOf } from "../model/set/appliedMark.ts"
+import type { TaskStatus } from "../model/status/model.ts"
+import type { ApplyOptions } from "../model/task/options.ts"
+import { locateDesired } from "../tasks/apply/desired.ts"
+import type { Execution } from "./Execution.ts"
 
 /**
  * Whether a Secret that has been sent now has other values in the plan. That counts as a new
  * revision, although the revision itself must not depend on them.
  */
 export const secretsChanged = Effect.fnUntraced(function* (
-  session: Session,
+  execution: Execution,
   statuses: ReadonlyMap<string, TaskStatus>,
 ): Effect.fn.Return<boolean, KubeplanError> {
   const sent = new Map<string, { readonly secret: KubeObject; readonly options: ApplyOptions }>()
-  for (const { task, path } of session.tasks) {
+  const { reader, settings, set } = execution
+  for (const { path, options, wants, names } of settings.tasks) {
     const status = statuses.get(path)
-    const isSent = (status?.state === "Done" || status?.applied) && !task.options.once
-    for (const secret of namedBy(task).filter(isSecret)) {
+    const isSent = (status?.state === "Done" || status?.applied) && !options.once
+    for (const secret of names.filter(isSecret)) {
       // Of several tasks that name one Secret, the last decides how it looks.
-      const identity = identityOf({ namespace: session.namespace, ...refOf(secret) })
-      if (isSent && wantedBy(task).length > 0)
-        sent.set(identity, { secret, options: task.options as ApplyOptions })
+      const identity = identityOf({ namespace: settings.namespace, ...refOf(secret) })
+      if (isSent && wants.length > 0 && !isHookForLater(secret))
+        sent.set(identity, { secret, options })
       else sent.delete(identity)
     }
   }
   if (sent.size === 0) return false
 
   const located = yield* Effect.forEach(sent.values(), ({ secret, options }) =>
-    locateDesired(session, [secret], options),
+    locateDesired(execution, [secret], options),
   )
   const desired = located.flat().filter(({ policy }) => !policy.createOnly)
-  if (session.store) yield* peekRecord(session, session.store)
-  const live = yield* readCached(session, desired, () => !session.store)
+  const inventory = yield* execution.inventory.open
+  const live = yield* reader.recent(desired, { members: inventory, needsBody: () => !set })
   return desired.some((item) => {
     const secret = live.get(item.identity)
     if (!secret) return false
-    return session.store
-      ? secret.metadata.annotations?.[APPLIED] !== markOf(session, item, secret)
-      : differs(item, secret)
+    if (!set) return differs(item, secret)
+    const us = inventory.viewpoint(
+      item.identity,
+      settings.index.mentions(item.ref).at(-1)?.task.path ?? "",
+    )
+    const hash = desiredHash(item, secret, us, us.member?.origin ?? "owned")
+    return appliedMarkOf(secret)?.hash !== hash
   })
 })
 

@@ -1,7 +1,8 @@
 import * as Effect from "effect/Effect"
 import { roleObjects } from "../describe/roleObjects.ts"
-import type { ClusterError } from "../errors/cluster.ts"
-import type { Manifest } from "../object/KubeObject.ts"
+import type { ClusterError } from "../model/errors/cluster.ts"
+import type { Manifest } from "../model/object/KubeObject.ts"
+import { relyingOn } from "./check.ts"
 import * as Checks from "./Checks.ts"
 import type { Account } from "./checks/access.ts"
 import { bestVersion, type KindRequirement } from "./checks/kinds.ts"
@@ -42,7 +43,7 @@ export function serviceAccount(
   { name = `account-${account.name}`, create = true, ...options }: PrerequisiteOptions = {},
 ): Step<ClusterError> {
   const hasRights = Checks.serviceAccount(account)
-  if (!create || hasRights.problem) return provided(name, hasRights)
+  if (hasRights.problem) return provided(name, hasRights)
   const metadata = { name: account.name, namespace: account.namespace }
   const subject = { kind: "ServiceAccount", ...metadata } as const
   // Accounts of one name in two namespaces must not share a ClusterRole.
@@ -52,6 +53,8 @@ export function serviceAccount(
     ...roleObjects(metadata, account.rules ?? [], subject),
     ...roleObjects(clusterWide, account.clusterRules ?? [], subject),
   ]
+  // An earlier install may have made the roles that give the account its rights.
+  if (!create) return provided(name, relyingOn(objects, hasRights))
   return step(name, { objects, after: [hasRights] }, options)
 }
 

@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Cluster } from "../cluster/Cluster.ts"
-import type { Findings } from "./Findings.ts"
+import type { Findings } from "../model/Findings.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
 import type { Check, CheckContext } from "./model.ts"
 
 /** A check of your own. It only reads, and may run many times. No result means no findings. */
@@ -19,3 +20,14 @@ export const invalidCheck = (problem: string): Check => ({
   run: () => Effect.die(problem),
   problem,
 })
+
+const reliance = new WeakMap<object, ReadonlyArray<KubeObject>>()
+
+/** Says that a check passes only while these objects exist, so that the install does not prune them. */
+export function relyingOn<C extends object>(objects: ReadonlyArray<KubeObject>, relying: C): C {
+  reliance.set(relying, objects)
+  return relying
+}
+
+export const reliedOnBy = (relying: object): ReadonlyArray<KubeObject> =>
+  reliance.get(relying) ?? []

@@ -1,17 +1,24 @@
 import * as Effect from "effect/Effect"
 import type { Cluster } from "../cluster/Cluster.ts"
-import { ChecksNotPassed } from "../errors/engine.ts"
+import { guarded } from "../engine/warnings.ts"
+import { ChecksNotPassed } from "../model/errors/engine.ts"
+import type { CheckReport, CheckTime } from "../model/Findings.ts"
+import { checkOptions } from "../model/options/rules.ts"
+import type { ReadinessChecks } from "../model/readiness/Readiness.ts"
+import type { Timeout } from "../model/runtime/duration.ts"
+import { Warnings } from "../model/runtime/references.ts"
+import type { PruneOptions } from "../model/task/options.ts"
 import { make, serial } from "../plan/build.ts"
 import type { AnyItem, Plan } from "../plan/model.ts"
-import type { ReadinessChecks } from "../readiness/Readiness.ts"
-import type { Timeout } from "../runtime/duration.ts"
-import { Warnings } from "../runtime/references.ts"
-import type { AnyTask, TaskContext } from "../task/model.ts"
-import type { PruneOptions } from "../task/options.ts"
-import * as Task from "../task/Task.ts"
+import { apply } from "../tasks/apply/kind.ts"
+import type { TaskContext } from "../tasks/custom/context.ts"
+import { prune } from "../tasks/prune/kind.ts"
+import { checkingTask, custom } from "../tasks/custom/kind.ts"
+import type { AnyTask } from "../tasks/table.ts"
+import { reliedOnBy } from "./check.ts"
 import { examine } from "./examine.ts"
-import type { CheckReport, CheckTime } from "./Findings.ts"
 import type { AnyStep, ErrorOf, RequirementsOf } from "./model.ts"
+import { INSTALL } from "./options.ts"
 import { stepsProblem } from "./step.ts"
 
 export interface PlanOptions {
@@ -37,21 +44,19 @@ export function plan<const S extends AnyStep = never>(
   steps: ReadonlyArray<S>,
   options: PlanOptions = {},
 ): Plan<ErrorOf<S>, RequirementsOf<S>> {
-  const problem = optionsProblem(options) ?? stepsProblem(steps) ?? pruneProblem(steps, options)
-  const items = problem ? [{ ...Task.apply("steps", []), problem }] : itemsOf([...steps], options)
-  return make(name, items) as Plan<ErrorOf<S>, RequirementsOf<S>>
+  const found = checkOptions(options, INSTALL)
+  const problem = found.problem ?? stepsProblem(steps) ?? pruneProblem(steps, options)
+  const items = problem ? [{ ...apply("steps", []), problem }] : itemsOf([...steps], options)
+  return { ...make(name, items), ...(found.warnings && { warnings: found.warnings }) } as Plan<
+    ErrorOf<S>,
+    RequirementsOf<S>
+  >
 }
 
-function optionsProblem(options: PlanOptions): string | undefined {
-  const { mode = "install", ignoreErrors = false, verify = true, prune = false } = options
-  if (mode !== "install" && mode !== "upgrade") return 'the mode must be "install" or "upgrade"'
-  // The text "false" would switch these on.
-  const switches = { ignoreErrors, verify, prune: typeof prune === "object" || prune }
-  const [name] = Object.entries(switches).find(([, value]) => typeof value !== "boolean") ?? []
-  return name && `${name} must be true or false`
-}
-
-/** The engine's own guard cannot tell, since any custom task may apply objects. */
+/**
+ * Refuses to prune when no step has objects. The engine's own guard does not apply, because the
+ * checks are custom tasks, which might apply objects.
+ */
 function pruneProblem(steps: ReadonlyArray<AnyStep>, { prune }: PlanOptions): string | undefined {
   if (!prune || (prune !== true && prune.allowEmpty)) return undefined
   return steps.some(({ objects }) => typeof objects === "function" || objects.length > 0)
@@ -60,24 +65,35 @@ function pruneProblem(steps: ReadonlyArray<AnyStep>, { prune }: PlanOptions): st
 }
 
 function itemsOf(steps: ReadonlyArray<AnyStep>, options: PlanOptions): ReadonlyArray<AnyItem> {
-  const { mode = "install", verify = true, verifyTimeout, prune } = options
+  const { mode = "install", verify = true, verifyTimeout, prune: pruning } = options
   const before = mode === "install" ? "beforeInstall" : "beforeUpgrade"
   const items: Array<AnyItem> = [
-    Task.custom(`before-${mode}`, checking(steps, before, options), { preview: true }),
+    checkingTask(
+      custom(`before-${mode}`, checking(steps, before, options), { preview: true }),
+      steps.flatMap(({ after }) => after.flatMap(reliedOnBy)),
+    ),
     serial("steps", steps.flatMap(tasksOf)),
   ]
   if (verify)
-    items.push(Task.custom("verify", checking(steps, "after", options), { timeout: verifyTimeout }))
-  if (prune) items.push(Task.prune("prune", prune === true ? {} : prune))
+    items.push(
+      checkingTask(
+        custom("verify", checking(steps, "after", options), { timeout: verifyTimeout }),
+        [],
+      ),
+    )
+  if (pruning) items.push(prune("prune", pruning === true ? {} : pruning))
   return items
 }
 
 function tasksOf({ name, objects, options }: AnyStep): ReadonlyArray<AnyTask> {
   if (typeof objects !== "function")
-    return objects.length === 0 ? [] : [Task.apply(name, objects, options)]
-  const buildAndApply = ({ namespace, apply }: TaskContext) =>
-    Effect.flatMap(objects({ namespace }), (built) => apply(built, options))
-  return [Task.custom(name, buildAndApply, { preview: true, timeout: options.timeout })]
+    return objects.length === 0 ? [] : [apply(name, objects, options)]
+  const { timeout, ...ofApply } = options
+  const buildAndApply = (context: TaskContext) =>
+    Effect.flatMap(objects({ namespace: context.namespace }), (built) =>
+      context.apply(built, ofApply),
+    )
+  return [custom(name, buildAndApply, { preview: true, timeout })]
 }
 
 const checking = (steps: ReadonlyArray<AnyStep>, when: CheckTime, options: PlanOptions) =>
@@ -85,7 +101,7 @@ const checking = (steps: ReadonlyArray<AnyStep>, when: CheckTime, options: PlanO
     namespace,
   }: TaskContext): Effect.fn.Return<void, unknown, unknown> {
     const findings = yield* examine(steps, when, { namespace, readiness: options.readiness })
-    if (options.onFindings) options.onFindings(findings)
+    if (options.onFindings) (yield* guarded("onFindings", options.onFindings))(findings)
     else yield* warnOf(findings, options)
     if (findings.errors.length === 0 || options.ignoreErrors) return
     const hasTime = when === "after" && options.verifyTimeout !== undefined

@@ -1,16 +1,15 @@
 import * as Effect from "effect/Effect"
-import { removesItself } from "../apply/ready.ts"
+import * as Findings from "../model/Findings.ts"
 import type { Cluster } from "../cluster/Cluster.ts"
-import { tagOf } from "../errors/classify.ts"
-import type { ClusterError, UnknownKind } from "../errors/cluster.ts"
-import { InvalidPlan } from "../errors/engine.ts"
-import { valueAt } from "../object/json.ts"
-import * as Task from "../task/Task.ts"
+import { type ClusterError, UnknownKind } from "../model/errors/cluster.ts"
+import { InvalidPlan } from "../model/errors/engine.ts"
+import { valueAt } from "../model/object/json.ts"
+import { removesItself } from "../model/object/kinds.ts"
+import { apply } from "../tasks/apply/kind.ts"
 import { exists, ready } from "./checks/objects.ts"
-import * as Findings from "./Findings.ts"
 import type { CheckContext, Step } from "./model.ts"
 
-/** Runs every step's checks. No finding stops it, and the first failure to find out does. */
+/** Runs every step's checks. It goes on after an error finding, and stops when a check fails. */
 export const examine = Effect.fnUntraced(function* <E, R>(
   steps: ReadonlyArray<Step<E, R>>,
   when: Findings.CheckTime,
@@ -55,10 +54,10 @@ const objectsInPlace = Effect.fnUntraced(function* <E, R>(
     typeof objects === "function" ? objects(context) : Effect.succeed(objects),
   )
   if (built._tag === "Failure") {
-    if (tagOf(built.failure) !== "UnknownKind") return yield* Effect.fail(built.failure)
-    return Findings.error((built.failure as UnknownKind).message)
+    if (!(built.failure instanceof UnknownKind)) return yield* Effect.fail(built.failure)
+    return Findings.error(built.failure.message)
   }
-  const { objects: copies, problem } = Task.apply(name, built.success)
+  const { objects: copies, problem } = apply(name, built.success)
   if (problem) return yield* new InvalidPlan({ message: `step "${name}": ${problem}` })
   const lasting = copies.filter((object) => !removesItself(object))
   return yield* (options.wait === false ? exists(lasting) : ready(lasting, options)).run(context)

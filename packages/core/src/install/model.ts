@@ -1,16 +1,16 @@
 import type * as Effect from "effect/Effect"
 import type { Cluster } from "../cluster/Cluster.ts"
-import type { Manifest } from "../object/KubeObject.ts"
-import type { ReadinessChecks } from "../readiness/Readiness.ts"
-import type { ApplyOptions, TaskOptions } from "../task/options.ts"
-import type { Findings } from "./Findings.ts"
+import type { Manifest } from "../model/object/KubeObject.ts"
+import type { ReadinessChecks } from "../model/readiness/Readiness.ts"
+import type { ApplyOptions, TaskOptions } from "../model/task/options.ts"
+import type { Findings } from "../model/Findings.ts"
 
 export interface StepContext {
   /** Where objects that name no namespace go. */
   readonly namespace: string
 }
 
-/** What it found is its result. Its failure means that it could not find out. */
+/** A check returns its findings. It fails only if it could not find out. */
 export interface Check<E = never, R = never> {
   readonly _tag: "Check"
   readonly run: (context: CheckContext) => Effect.Effect<Findings | void, E, R | Cluster>

@@ -1,8 +1,9 @@
 import type * as Effect from "effect/Effect"
 import type { Cluster } from "../cluster/Cluster.ts"
-import { isRecord, stringAt } from "../object/json.ts"
-import type { Manifest } from "../object/KubeObject.ts"
-import * as Task from "../task/Task.ts"
+import { isRecord, stringAt } from "../model/object/json.ts"
+import type { Manifest } from "../model/object/KubeObject.ts"
+import { checkOptions } from "../model/options/rules.ts"
+import { apply, applyKind } from "../tasks/apply/kind.ts"
 import type {
   AnyCheck,
   AnyStep,
@@ -46,7 +47,7 @@ export function step<
 > {
   const malformed = partsProblem(parts)
   const { objects = [], before = [], ...checks } = malformed ? ({} as typeof parts) : parts
-  const copied = typeof objects === "function" ? undefined : Task.apply(name, objects)
+  const copied = typeof objects === "function" ? undefined : apply(name, objects)
   const built: AnyStep = {
     _tag: "Step",
     name,
@@ -55,7 +56,7 @@ export function step<
     beforeInstall: [...before, ...(checks.beforeInstall ?? [])],
     beforeUpgrade: [...before, ...(checks.beforeUpgrade ?? [])],
     after: [...(checks.after ?? [])],
-    problem: malformed ?? copied?.problem,
+    problem: malformed ?? checkOptions(options, applyKind.optionRules).problem ?? copied?.problem,
   }
   return built as Step
 }

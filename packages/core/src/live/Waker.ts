@@ -2,20 +2,39 @@ import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
 import * as Scope from "effect/Scope"
 import type { ClusterService } from "../cluster/Cluster.ts"
-import type { KubeObject } from "../object/KubeObject.ts"
-import { identityOf, type ObjectRef } from "../object/ref.ts"
-import { follow, type Listener, type SharedWatch } from "./sharedWatches.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
+import { identityOf, type ObjectRef } from "../model/object/ref.ts"
+import { type Informer, type Listener, sharedInformer } from "./Informer.ts"
 
 const POLL_WITHOUT_WATCH_MS = 1000
 const LATE_EVENT_MS = 100
 const LATE_EVENT_ATTEMPTS = 30
 
+/** What a task has heard of the objects that it waits for, since an earlier pass. */
+export interface Follower {
+  /** Subscribes before a write, for an object that may be gone again by the next read. */
+  readonly followFromNow: (ref: ObjectRef) => Effect.Effect<void>
+  readonly remember: (identity: string, object: KubeObject) => void
+  /** The newest known state; `undefined` if the object has to be read. */
+  readonly latest: (identity: string) => KubeObject | undefined
+  /** How an object that is gone looked last. */
+  readonly finalState: (identity: string) => Effect.Effect<KubeObject | undefined>
+}
+
+/** For a single pass, which hears nothing. */
+export const NO_FOLLOWER: Follower = {
+  followFromNow: () => Effect.void,
+  remember: () => {},
+  latest: () => undefined,
+  finalState: () => Effect.undefined,
+}
+
 /** Wakes one run when an awaited object changes, and saves the next pass from reading it again. */
-export class Waker {
+export class Waker implements Follower {
   readonly #cluster: ClusterService
   readonly #scope: Scope.Scope
   readonly #changed = Latch.makeUnsafe(false)
-  readonly #watches = new Map<string, SharedWatch>()
+  readonly #watches = new Map<string, Informer>()
   readonly #read = new Map<string, KubeObject>()
   readonly #heard = new Map<string, KubeObject>()
   readonly #deleted = new Map<string, KubeObject>()
@@ -60,7 +79,6 @@ export class Waker {
     })
   }
 
-  /** Subscribes before a write, for an object that may be gone again by the next read. */
   followFromNow(ref: ObjectRef): Effect.Effect<void> {
     return Effect.flatMap(this.#follow(ref), (watch) => watch.settled)
   }
@@ -69,7 +87,7 @@ export class Waker {
     this.#read.set(identity, object)
   }
 
-  /** The newest known state. An event counts only if it is not from before our own read or write. */
+  /** An event counts only if it is not from before our own read or write. */
   latest(identity: string): KubeObject | undefined {
     const read = this.#read.get(identity)
     if (!read || this.#deleted.get(identity)?.metadata.uid === read.metadata.uid) return undefined
@@ -81,7 +99,7 @@ export class Waker {
     return isCurrent ? heard : undefined
   }
 
-  /** How an object that is gone looked last. The event may trail the read that missed it. */
+  /** The event may trail the read that missed it. */
   finalState(identity: string): Effect.Effect<KubeObject | undefined> {
     return Effect.gen({ self: this }, function* () {
       for (let attempt = 0; attempt < LATE_EVENT_ATTEMPTS; attempt++) {
@@ -97,7 +115,7 @@ export class Waker {
     this.#changed.openUnsafe()
   }
 
-  #follow(ref: ObjectRef): Effect.Effect<SharedWatch> {
+  #follow(ref: ObjectRef): Effect.Effect<Informer> {
     const identity = identityOf(ref)
     const existing = this.#watches.get(identity)
     if (existing) return Effect.succeed(existing)
@@ -110,8 +128,10 @@ export class Waker {
       }
       this.#changed.openUnsafe()
     }
-    return follow(this.#cluster, ref, listener).pipe(
-      Effect.tap((watch) => Effect.sync(() => this.#watches.set(identity, watch))),
+    const { apiVersion, kind, namespace, name } = ref
+    return sharedInformer(this.#cluster, { apiVersion, kind, namespace, changesOnly: true }).pipe(
+      Effect.tap((informer) => informer.subscribe(name, listener)),
+      Effect.tap((informer) => Effect.sync(() => this.#watches.set(identity, informer))),
       Scope.provide(this.#scope),
     )
   }

@@ -1,18 +1,10 @@
 import * as Effect from "effect/Effect"
 import type { ClusterService, ListQuery } from "../cluster/Cluster.ts"
-import type { ClusterError } from "../errors/cluster.ts"
-import type { KubeObject } from "../object/KubeObject.ts"
-import { PART_OF } from "../object/marks.ts"
-import { groupBy } from "../object/order.ts"
-import { identityOf, type ObjectRef, refOf } from "../object/ref.ts"
-
-/** An object's reference, with the version and namespace under which the server has it. */
-export interface Target {
-  readonly ref: ObjectRef
-  readonly identity: string
-}
-
-export const targetOf = (ref: ObjectRef): Target => ({ ref, identity: identityOf(ref) })
+import type { ClusterError } from "../model/errors/cluster.ts"
+import type { KubeObject } from "../model/object/KubeObject.ts"
+import { PART_OF } from "../model/object/marks.ts"
+import { groupBy } from "../model/object/order.ts"
+import { identityOf, kindKey, type ObjectRef, refOf, type Target } from "../model/object/ref.ts"
 
 export type LiveObjects = Map<string, KubeObject>
 
@@ -31,6 +23,23 @@ export const MIN_LISTED = 3
 const LIST_OVERSCAN = 4
 const MIN_LIST_LIMIT = 200
 
+/** One list that is likely to have these objects of one kind, and not many others. */
+export function listFor(
+  cluster: Pick<ClusterService, "list">,
+  refs: ReadonlyArray<ObjectRef>,
+  { setId, metadataOnly }: { readonly setId: string | undefined; readonly metadataOnly: boolean },
+): ReturnType<ClusterService["list"]> {
+  const { apiVersion = "", kind = "", namespace } = refs[0] ?? {}
+  const query: ListQuery = {
+    apiVersion,
+    kind,
+    namespace: refs.every((ref) => ref.namespace === namespace) ? namespace : undefined,
+    labelSelector: setId && `${PART_OF}=${setId}`,
+    metadataOnly,
+  }
+  return cluster.list(query, { limit: Math.max(MIN_LIST_LIMIT, refs.length * LIST_OVERSCAN) })
+}
+
 /** Reads objects in the fewest cheap requests. Those missing from the result do not exist. */
 export const readLive = Effect.fnUntraced(function* <T extends Target>(
   cluster: ClusterService,
@@ -41,18 +50,9 @@ export const readLive = Effect.fnUntraced(function* <T extends Target>(
   const unread = new Map(targets.map((target) => [target.identity, target]))
 
   const list = (group: ReadonlyArray<T>, setId?: string): Effect.Effect<void, ClusterError> => {
-    const [first] = group
-    if (!first || group.length < MIN_LISTED) return Effect.void
-    const { apiVersion, kind, namespace } = first.ref
-    const query: ListQuery = {
-      apiVersion,
-      kind,
-      namespace: group.every(({ ref }) => ref.namespace === namespace) ? namespace : undefined,
-      labelSelector: setId && `${PART_OF}=${setId}`,
-      metadataOnly: !group.some(options.needsBody),
-    }
-    const limit = Math.max(MIN_LIST_LIMIT, group.length * LIST_OVERSCAN)
-    return cluster.list(query, { limit }).pipe(
+    if (group.length < MIN_LISTED) return Effect.void
+    const refs = group.map(({ ref }) => ref)
+    return listFor(cluster, refs, { setId, metadataOnly: !group.some(options.needsBody) }).pipe(
       Effect.map(({ items, complete }) => {
         const wanted = new Set(group.map(({ identity }) => identity))
         for (const item of items) {
@@ -67,7 +67,7 @@ export const readLive = Effect.fnUntraced(function* <T extends Target>(
   }
 
   if (targets.length > MAX_READ_SINGLY) {
-    const byKind = groupBy(targets, ({ ref }) => `${ref.apiVersion}/${ref.kind}`)
+    const byKind = groupBy(targets, ({ ref }) => kindKey(ref))
     const listKind = Effect.fnUntraced(function* (group: ReadonlyArray<T>) {
       const members = groupBy(group, (target) => options.memberOf?.(target))
       for (const [setId, ofSet] of members) if (setId !== undefined) yield* list(ofSet, setId)
@@ -93,7 +93,7 @@ export const readLive = Effect.fnUntraced(function* <T extends Target>(
 
 /** The objects that a readiness rule asks for, less those that are missing or not ours to read. */
 export const readRelated = (
-  cluster: ClusterService,
+  cluster: Pick<ClusterService, "get">,
   refs: ReadonlyArray<ObjectRef>,
 ): Effect.Effect<ReadonlyArray<KubeObject>, ClusterError> =>
   Effect.forEach(refs, (ref) =>

@@ -1,5 +1,8 @@
-import type { TaskOptions, TeardownOptions } from "../task/options.ts"
-import type { AnyItem, ErrorOf, Group, Plan, RequirementsOf, Strategy } from "./model.ts"
+import { checkedLater, checkOptions, type Rules } from "../model/options/rules.ts"
+import type { TaskOptions, TeardownOptions } from "../model/task/options.ts"
+import type { AnyItem, AnyPlan, ErrorOf, Group, Plan, RequirementsOf, Strategy } from "./model.ts"
+
+const PLAN: Rules<NonNullable<Parameters<typeof make>[2]>> = { strategy: checkedLater }
 
 /** A plan of tasks and groups. It is serial unless told otherwise. */
 export const make = <const Item extends AnyItem = never>(
@@ -7,7 +10,11 @@ export const make = <const Item extends AnyItem = never>(
   items: ReadonlyArray<Item>,
   options: { readonly strategy?: Strategy | undefined } = {},
 ): Plan<ErrorOf<Item>, RequirementsOf<Item>> =>
-  ({ ...groupOf(name, items, options.strategy ?? "serial"), _tag: "Plan" }) as const
+  ({
+    ...groupOf(name, items, options?.strategy ?? "serial"),
+    _tag: "Plan",
+    ...checkOptions(options, PLAN),
+  }) as const
 
 /** A phase or step whose items run one after another. */
 export const serial = <const Item extends AnyItem = never>(
@@ -31,3 +38,8 @@ const groupOf = <Item extends AnyItem>(
   strategy: Strategy,
 ): Group<ErrorOf<Item>, RequirementsOf<Item>> =>
   ({ _tag: "Group", name, strategy, items }) as Group<ErrorOf<Item>, RequirementsOf<Item>>
+
+/** Marks a plan as one of several that take turns on one set, so that only its own wants count. */
+export const speakingForSet = <P extends AnyPlan>(plan: P): P => ({ ...plan, speaksForSet: true })
+
+export const speaksForSet = (plan: AnyPlan): boolean => "speaksForSet" in plan

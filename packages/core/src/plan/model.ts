@@ -1,4 +1,7 @@
-import type { AnyTask, CustomTask, Task } from "../task/model.ts"
+import type { Cluster } from "../cluster/Cluster.ts"
+import { pathOf, type Placed } from "../model/task/model.ts"
+import type { CustomTask } from "../tasks/custom/kind.ts"
+import { type AnyTask, kindOf, type Task } from "../tasks/table.ts"
 
 /** `serial` starts an item when the one before is done, which includes being ready. */
 export type Strategy = "serial" | "parallel"
@@ -13,6 +16,10 @@ export interface Group<E = never, R = never> {
 
 export interface Plan<E = never, R = never> extends Omit<Group<E, R>, "_tag"> {
   readonly _tag: "Plan"
+  /** Why the options that it was made with are wrong. It then fails before any request. */
+  readonly problem?: string | undefined
+  /** About those options. Every run reports them. */
+  readonly warnings?: ReadonlyArray<string> | undefined
 }
 
 export type AnyItem = AnyTask | Group<unknown, unknown>
@@ -22,23 +29,17 @@ export type ErrorOf<Item> =
   Item extends CustomTask<infer E, unknown> ? E : Item extends Group<infer E, unknown> ? E : never
 
 export type RequirementsOf<Item> =
-  Item extends CustomTask<unknown, infer R> ? R : Item extends Group<unknown, infer R> ? R : never
-
-export interface PlacedTask {
-  readonly task: AnyTask
-  /** The names of the groups around it, outermost first. */
-  readonly groups: ReadonlyArray<string>
-  readonly path: string
-}
-
-export const pathOf = (groups: ReadonlyArray<string> | undefined, name: string): string =>
-  [...(groups ?? []), name].join("/")
+  Item extends CustomTask<unknown, infer R>
+    ? Exclude<R, Cluster>
+    : Item extends Group<unknown, infer R>
+      ? R
+      : never
 
 /** Every task of a plan, in the order written. */
-export function placedTasks(
-  parent: Pick<AnyPlan, "items">,
+export function placedTasks<E, R>(
+  parent: Pick<Group<E, R>, "items">,
   groups: ReadonlyArray<string> = [],
-): ReadonlyArray<PlacedTask> {
+): ReadonlyArray<Placed<Task<E, R>>> {
   return parent.items.flatMap((item) =>
     item._tag === "Group"
       ? placedTasks(item, [...groups, item.name])
@@ -47,4 +48,23 @@ export function placedTasks(
 }
 
 /** Wherever it stands, a prune runs only once every other task is done. */
-export const runsLast = (task: AnyTask): boolean => task._tag === "Prune"
+export const runsLast = (task: AnyTask): boolean => kindOf(task).prunes
+
+/** Each task's position, by path. Tasks that run side by side count from the same one. */
+export function stepsOf(plan: AnyPlan): ReadonlyMap<string, number> {
+  const steps = new Map<string, number>()
+  const place = (node: AnyPlan | AnyItem, groups: ReadonlyArray<string>, first: number): number => {
+    if (node._tag !== "Plan" && node._tag !== "Group") {
+      steps.set(pathOf(groups, node.name), first)
+      return first + 1
+    }
+    const inside = node._tag === "Group" ? [...groups, node.name] : groups
+    return node.items.reduce(
+      (next, item) =>
+        Math.max(next, place(item, inside, node.strategy === "serial" ? next : first)),
+      first,
+    )
+  }
+  place(plan, [], 0)
+  return steps
+}

@@ -9,29 +9,32 @@ import {
   valueAt,
 } from "#core"
 import type { Kinds } from "../client/Kinds.ts"
-import type { FakeRequest, RequestMatch, Verb } from "../gateway/FakeRequest.ts"
-import { matches } from "../gateway/matching.ts"
-import { failure } from "../gateway/status.ts"
+import type { FakeRequest, RequestMatch, Verb } from "../request/FakeRequest.ts"
+import { matches } from "../request/matching.ts"
+import { failure } from "../request/status.ts"
+import { ADMIN, type User, userOf } from "../server/admission/user.ts"
 import type { ApiServer } from "../server/ApiServer.ts"
-import { type Attempt, authenticated, grantFor, isSelfReview, type User } from "./rbac.ts"
+import { grantFor } from "../server/rbac/authorizer.ts"
+import type { Attempt } from "../server/rbac/rules.ts"
+import { rulesReview } from "./rulesReview.ts"
 
-export interface Denial {
+interface Denial {
   readonly match: RequestMatch
   hits: number
 }
 
-const ADMIN = authenticated({ name: "admin", groups: ["system:masters"] })
 const ACCESS_REVIEWS = new Set([
   "SelfSubjectAccessReview",
+  "SelfSubjectRulesReview",
   "SubjectAccessReview",
   "LocalSubjectAccessReview",
 ])
 
-function userOf({ headers }: ApiRequest): User {
-  const name = headers?.["impersonate-user"]
-  if (!name) return ADMIN
-  return authenticated({ name, groups: headers["impersonate-group"]?.split(", ").filter(Boolean) })
-}
+/** Users may always review their own identity and rights, so a test cannot deny these. */
+const isSelfReview = ({ verb, group, resource }: Attempt): boolean =>
+  verb === "create" &&
+  (group === "authorization.k8s.io" || group === "authentication.k8s.io") &&
+  resource?.startsWith("selfsubject") === true
 
 function forbidden(user: User, attempt: Attempt): ApiResponse {
   const { verb, group, resource, subresource, namespace, name, path } = attempt
@@ -44,7 +47,7 @@ function forbidden(user: User, attempt: Attempt): ApiResponse {
   return failure(403, message, { ...(name && { name }), ...(group && { group }), kind: resource })
 }
 
-/** Who may do what: the stored RBAC objects, less the rights that a test has denied. */
+/** Authorizes requests by the RBAC objects, except for the rights that a test has denied. */
 export class Access {
   readonly denials = new Set<Denial>()
   readonly #server: ApiServer
@@ -55,29 +58,34 @@ export class Access {
     this.#kinds = kinds
   }
 
-  /** The 403 for this request, unless it is allowed. */
+  /** Returns the 403 for this request, or `undefined` if it is allowed. */
   refusal(raw: ApiRequest, request: FakeRequest): ApiResponse | undefined {
     const user = userOf(raw)
     if (user === ADMIN && this.denials.size === 0) return undefined
     for (const attempt of this.#attemptsOf(request)) {
       const denial = this.#denialOf(attempt, request)
       if (denial) denial.hits++
-      if (denial || grantFor(this.#server, user, attempt) === undefined)
+      if (denial || grantFor(this.#server.objects, user, attempt) === undefined)
         return forbidden(user, attempt)
     }
     return undefined
   }
 
-  /** The answer, if the request is a review. Reviews are never stored. */
+  /** Answers the request if it is a review. Reviews are never stored. */
   review(raw: ApiRequest, { verb, group, kind = "" }: FakeRequest): ApiResponse | undefined {
     if (verb !== "create") return undefined
     const whoAmI = group === "authentication.k8s.io" && kind === "SelfSubjectReview"
     if (!whoAmI && !(group === "authorization.k8s.io" && ACCESS_REVIEWS.has(kind))) return undefined
     if (!isRecord(raw.body)) return failure(400, `the body of a ${kind} must be an object`)
     const caller = userOf(raw)
+    const namespace = stringAt(raw.body, "spec", "namespace")
+    const listsRules = kind === "SelfSubjectRulesReview"
+    if (listsRules && !namespace) return failure(400, "no namespace on request")
     const status = whoAmI
       ? { userInfo: { username: caller.name, groups: caller.groups } }
-      : this.#verdict(recordAt(raw.body, "spec"), caller, kind.startsWith("Self"))
+      : listsRules
+        ? rulesReview(this.#server.objects, caller, namespace ?? "")
+        : this.#verdict(recordAt(raw.body, "spec"), caller, kind.startsWith("Self"))
     if (typeof status === "string") {
       const causes = [{ reason: "FieldValueInvalid", field: "spec", message: status }]
       return failure(422, `${kind}.${group} "" is invalid: spec: ${status}`, { causes })
@@ -86,7 +94,7 @@ export class Access {
     return { status: 201, headers: { "content-type": "application/json" }, body }
   }
 
-  /** The review's status, or what is wrong with its spec. */
+  /** Returns the review's status, or a message that says what is wrong with its spec. */
   #verdict(spec: unknown, caller: User, aboutCaller: boolean): object | string {
     const resource = valueAt(spec, "resourceAttributes")
     const nonResource = valueAt(spec, "nonResourceAttributes")
@@ -104,14 +112,14 @@ export class Access {
     const kind = this.#kinds.find(attempt.group, ({ plural }) => plural === attempt.resource)?.kind
     const asked = { ...attempt, path: attempt.path ?? "", kind } as FakeRequest
     if (user.name === caller.name && this.#denialOf(attempt, asked)) return { allowed: false }
-    const reason = grantFor(this.#server, user, attempt)
+    const reason = grantFor(this.#server.objects, user, attempt)
     return { allowed: reason !== undefined, ...(reason && { reason }) }
   }
 
   #attemptsOf(request: FakeRequest): Attempt[] {
     const { verb, path, group, resource, name } = request
     if (resource === undefined) return [{ verb: "get", path }]
-    // A Namespace counts as being in itself.
+    // A request for a Namespace is authorized as a request within that namespace.
     const attempt =
       group === "" && resource === "namespaces" && verb !== "create"
         ? { ...request, namespace: name }

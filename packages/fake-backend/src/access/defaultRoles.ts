@@ -1,5 +1,5 @@
 import type { KubeObject } from "kubeplan"
-import { RBAC_GROUP } from "./rbac.ts"
+import { RBAC_GROUP } from "../server/rbac/rules.ts"
 
 const apiVersion = `${RBAC_GROUP}/v1`
 const metadata = {
@@ -8,6 +8,9 @@ const metadata = {
   annotations: { "rbac.authorization.kubernetes.io/autoupdate": "true" },
 }
 
+/**
+ * Only these default RBAC objects are stored. The authorizer reads the others from a built-in list.
+ */
 export const DEFAULT_ROLES: ReadonlyArray<KubeObject> = [
   {
     apiVersion,

@@ -19,7 +19,7 @@ import type { FakeObjects, FakeWriteOptions, KindInput, Target } from "./FakeObj
 import { type Kinds, pathOf } from "./Kinds.ts"
 import { plainObjectOf, plainObjectToCreate } from "./manifest.ts"
 
-export interface DirectAccess {
+interface DirectAccess {
   readonly handle: (request: ApiRequest) => ApiResponse
   readonly kinds: Kinds
   readonly defaultNamespace: string
@@ -32,7 +32,7 @@ interface Located {
   readonly ref: ObjectRef
 }
 
-function looseRefOf(target: Target): LooseRef {
+export function looseRefOf(target: Target): LooseRef {
   const isRef = isRecord(target) && !("metadata" in target) && stringAt(target, "kind")
   const ref = isRef ? (target as unknown as LooseRef) : refOf(plainObjectOf(target as Manifest))
   // An empty name would address the whole collection.

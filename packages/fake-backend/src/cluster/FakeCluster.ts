@@ -1,11 +1,12 @@
 import type * as Layer from "effect/Layer"
 import type { Backend, Cluster, KubeObject, Manifest, PodExec } from "kubeplan"
-import type { User } from "../access/rbac.ts"
+import type { User } from "../server/admission/user.ts"
 import type { FakeObjects, Target } from "../client/FakeObjects.ts"
 import type { FakeController } from "../controllers/FakeController.ts"
 import type { WorkloadPolicy } from "../controllers/workloads/Workloads.ts"
 import type { ActiveFault, Fault } from "../faults/Fault.ts"
-import type { LoggedRequest, RequestMatch } from "../gateway/FakeRequest.ts"
+import type { LoggedRequest, RequestMatch } from "../request/FakeRequest.ts"
+import type { AdmissionWebhook, ConversionWebhook } from "../server/admission/Webhook.ts"
 import type { Snapshot } from "../snapshot/Snapshot.ts"
 import type { DurationInput } from "../time/duration.ts"
 import type { ExecScript } from "./podExec.ts"
@@ -19,7 +20,13 @@ export interface FakeClusterOptions {
   readonly objects?: ReadonlyArray<Manifest> | undefined
   /** Default: `ready`. */
   readonly workloads?: WorkloadPolicy | undefined
+  /** Workloads make their ReplicaSets, Pods and claims. Default: false, or what the snapshot's fake had. */
+  readonly pods?: boolean | undefined
   readonly controllers?: ReadonlyArray<FakeController> | undefined
+  /** Stand in for the servers of admission webhooks, by the webhook's name. */
+  readonly webhooks?: Readonly<Record<string, AdmissionWebhook>> | undefined
+  /** Stand in for the servers of conversion webhooks, by the CRD's name. */
+  readonly conversionWebhooks?: Readonly<Record<string, ConversionWebhook>> | undefined
   /** What to start from: a snapshot, or its JSON text. */
   readonly snapshot?: Snapshot | string | undefined
   /** Created if need be. Default: `default`. */
@@ -40,6 +47,8 @@ export interface FakeBackend extends Backend {
 export interface FakeCluster extends FakeBackend, FakeObjects {
   /** The same cluster, for a user who has only the rights that its RBAC objects grant. */
   as(user: User | string): FakeBackend
+  /** The same cluster, for a client with a name. The log shows it as `actor`, and faults can aim at it. */
+  client(name: string, options?: { readonly as?: User | string | undefined }): FakeBackend
 
   /** Every stored object, of all kinds. */
   objects(): KubeObject[]
@@ -47,14 +56,23 @@ export interface FakeCluster extends FakeBackend, FakeObjects {
   /** Takes a CRD or its name. Its objects go with it. False when it was not installed. */
   uninstallCrd(crd: Manifest | string): boolean
 
-  /** Without a target, every workload that is on its way. */
+  /**
+   * Makes a workload ready. Without a target, it does so for every workload that is in progress.
+   */
   markReady(target?: Target): void
   markFailed(target: Target, message?: string): void
-  /** For new rollouts, and for those on their way. */
+  /** Sets how new rollouts behave, and also those that are in progress. */
   setWorkloads(workloads: WorkloadPolicy): void
+  /** The containers of a Pod exit, by default with code 1. Its `restartPolicy` says what follows. */
+  crashPod(pod: Target | string, options?: { readonly exitCode?: number | undefined }): void
+  /** Until it is released, the Pod of this name does not start, finish or stop. It need not exist yet. */
+  holdPod(pod: Target | string): { release(): void }
   addController(controller: FakeController): void
+  /** Answers for the admission webhook of this name, in place of any earlier handler. */
+  addWebhook(name: string, handler: AdmissionWebhook): void
+  addConversionWebhook(crdName: string, handler: ConversionWebhook): void
 
-  /** Makes matching requests fail. A watch fault also strikes the watches that are open. */
+  /** Makes matching requests fail. A watch fault also affects the watches that are open. */
   fail(fault: Fault): ActiveFault
   /** Takes rights away: matching requests get 403, and access reviews say no. */
   deny(rights: RequestMatch): ActiveFault

@@ -2,10 +2,14 @@ import { type ApiRequest, type ApiResponse, refOf } from "#core"
 import { DEFAULT_ROLES } from "../access/defaultRoles.ts"
 import { directObjects } from "../client/directObjects.ts"
 import type { FakeObjects } from "../client/FakeObjects.ts"
-import { Kinds } from "../client/Kinds.ts"
+import { isKind, Kinds } from "../client/Kinds.ts"
+import { plainObjectOf } from "../client/manifest.ts"
 import { jobExpiry, podTerminator } from "../controllers/cleaners.ts"
 import { garbageCollector } from "../controllers/garbageCollector.ts"
 import { namespaceDeleter } from "../controllers/namespaceDeleter.ts"
+import { DEFAULT_NODE } from "../controllers/pods/node/Nodes.ts"
+import { hasController, Pods } from "../controllers/pods/Pods.ts"
+import { quotaUsage } from "../controllers/quotaUsage.ts"
 import { roleAggregator } from "../controllers/roleAggregator.ts"
 import { storageProtection } from "../controllers/storageProtection.ts"
 import { Workloads } from "../controllers/workloads/Workloads.ts"
@@ -27,8 +31,8 @@ const CONTROLLERS = [
   namespaceDeleter,
   storageProtection,
   roleAggregator,
+  quotaUsage,
   jobExpiry,
-  podTerminator,
 ]
 
 export interface Parts {
@@ -41,10 +45,14 @@ export interface Parts {
   readonly gateway: Gateway
   readonly objects: FakeObjects
   readonly workloads: Workloads
+  readonly pods: Pods | undefined
   readonly conditions: Conditions
 }
 
-let pristine: ServerState | undefined
+const pristine = new Map<string, ServerState>()
+
+const givesNodes = ({ objects = [] }: FakeClusterOptions): boolean =>
+  objects.some((fixture) => isKind(plainObjectOf(fixture), DEFAULT_NODE))
 
 /** Every new cluster on virtual time starts with the same objects, so they are made only once. */
 export function assemble(options: FakeClusterOptions): Parts {
@@ -53,11 +61,13 @@ export function assemble(options: FakeClusterOptions): Parts {
     return wire(options, restored.state, restored)
   }
   if (options.time === "real") return wire(options)
-  pristine ??= wire({}).server.state()
-  return wire(options, pristine)
+  const { pods, objects } = options
+  const variant = pods ? `pods, own Nodes: ${givesNodes(options)}` : "plain"
+  if (!pristine.has(variant)) pristine.set(variant, wire({ pods, objects }).server.state())
+  return wire(options, pristine.get(variant))
 }
 
-/** Wires a server to its controllers, its clock and its two ways in. */
+/** Connects a server to its controllers, its clock, the gateway and the test's direct methods. */
 function wire(
   options: FakeClusterOptions,
   state?: ServerState,
@@ -101,10 +111,19 @@ function wire(
 
   const workloads = new Workloads(world, options.workloads ?? "ready")
   for (const controller of CONTROLLERS) world.observe(controller(world))
-  world.observe(workloads.observer)
+  for (const controller of options.controllers ?? []) workloads.leaveTo(controller)
+  const withPods = options.pods ?? restored?.pods
+  const pods = withPods ? new Pods(world, (pod) => workloads.behaviourOf(pod)) : undefined
+  if (!pods) world.observe(podTerminator(world))
+  world.observe((event) => {
+    if (!pods || !hasController(event.object)) workloads.observer(event)
+  })
   for (const role of DEFAULT_ROLES) {
     if (!world.byRef(refOf(role))) objects.create(role, { fieldManager: "kube-apiserver" })
   }
+  // Pods need somewhere to run, so a cluster that has no Node and is given none gets one.
+  if (pods && !restored?.pods && world.all("Node").length === 0 && !givesNodes(options))
+    objects.create(DEFAULT_NODE, { fieldManager: "kubelet" })
   if (defaultNamespace !== "default") ensureNamespace(objects, defaultNamespace)
   settle()
   return {
@@ -117,6 +136,7 @@ function wire(
     gateway,
     objects,
     workloads,
+    pods,
     conditions,
   }
 }

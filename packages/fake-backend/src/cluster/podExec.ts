@@ -17,7 +17,7 @@ import {
 import { pathOf } from "../client/Kinds.ts"
 import type { World } from "../controllers/World.ts"
 import type { Gateway } from "../gateway/Gateway.ts"
-import { failure } from "../gateway/status.ts"
+import { failure } from "../request/status.ts"
 import { exchange } from "../gateway/transport.ts"
 
 export interface ScriptedExecResult {
@@ -49,13 +49,13 @@ function admit(pod: KubeObject | undefined, { container, pod: name }: ExecReques
   return { status: 101, body: undefined }
 }
 
-export interface ExecParts {
+interface ExecParts {
   readonly gateway: Gateway
   readonly world: World
   readonly script: ExecScript | undefined
 }
 
-/** Meets faults and rights like any request, and then asks the script what the command prints. */
+/** Passes an exec through faults and authorization like any request, and then runs the script. */
 export const scriptedExec = (
   { gateway, world, script }: ExecParts,
   headers: Readonly<Record<string, string>>,

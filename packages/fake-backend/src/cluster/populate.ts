@@ -1,11 +1,17 @@
 import type { KubeObject, Manifest } from "kubeplan"
-import { describeRef, isRecord, refOf, stringAt } from "#core"
+import { describeRef, groupKindOf, isRecord, refOf, stringAt } from "#core"
 import type { FakeObjects } from "../client/FakeObjects.ts"
 import { CRD, isKind } from "../client/Kinds.ts"
 import { plainObjectOf } from "../client/manifest.ts"
 import { findCondition, holds } from "../controllers/conditions.ts"
 
 const NAMESPACE = { apiVersion: "v1", kind: "Namespace" }
+/** Fixtures of these kinds are stored last, so that they never refuse or change another fixture. */
+const ADMISSION_KINDS = [
+  "LimitRange",
+  "ResourceQuota",
+  "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io",
+]
 
 export function installCrd(objects: FakeObjects, manifest: Manifest): void {
   const crd = plainObjectOf(manifest)
@@ -23,7 +29,7 @@ export function ensureNamespace(objects: FakeObjects, name: string): void {
   if (!objects.get({ ...NAMESPACE, name })) objects.create({ ...NAMESPACE, metadata: { name } })
 }
 
-/** Fixtures are often pasted from `kubectl get`. */
+/** Fixtures are often pasted from `kubectl get`, with fields that an apply must not send. */
 function withoutServerFields(fixture: KubeObject): KubeObject {
   const { status: _, ...object } = fixture
   const {
@@ -39,7 +45,13 @@ function withoutServerFields(fixture: KubeObject): KubeObject {
 export function populate(objects: FakeObjects, manifests: ReadonlyArray<Manifest>): void {
   const all = manifests.map(plainObjectOf)
   const rank = (object: KubeObject): number =>
-    isKind(object, CRD) ? 0 : isKind(object, NAMESPACE) ? 1 : 2
+    isKind(object, CRD)
+      ? 0
+      : isKind(object, NAMESPACE)
+        ? 1
+        : ADMISSION_KINDS.includes(groupKindOf(object))
+          ? 3
+          : 2
   for (const object of all.toSorted((left, right) => rank(left) - rank(right))) {
     if (isKind(object, CRD)) {
       installCrd(objects, object)

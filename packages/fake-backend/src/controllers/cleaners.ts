@@ -18,6 +18,9 @@ function expiryOf(job: KubeObject): number | undefined {
 /** Deletes a finished Job after its `ttlSecondsAfterFinished`. */
 export function jobExpiry(world: World): Observer {
   const timers = new Map<string, Cancel>()
+  function expire(job: KubeObject): void {
+    if ((expiryOf(job) ?? Infinity) <= world.timeline.now()) world.delete(job, "Foreground")
+  }
   return ({ type, object }) => {
     if (groupKindOf(object) !== "Job.batch") return
     timers.get(uidOf(object))?.()
@@ -27,7 +30,7 @@ export function jobExpiry(world: World): Observer {
     const delay = Math.max(expiry - world.timeline.now(), SHORTEST_TTL_MS)
     timers.set(
       uidOf(object),
-      world.later(delay, () => world.delete(object, "Foreground")),
+      world.later(delay, () => world.visit("Expiry of", uidOf(object), expire)),
     )
   }
 }

@@ -1,17 +1,18 @@
 import type { KubeObject, ObjectMeta } from "kubeplan"
-import { groupOf, jsonEquals, stringAt } from "#core"
+import { type ApiResponse, groupOf, jsonEquals, stringAt } from "#core"
 import { CRD, isKind } from "../client/Kinds.ts"
 import { MultiMap } from "./MultiMap.ts"
 import {
   hasFinalizer,
+  isRefusal,
   isTerminating,
   type Observer,
+  type OwnerReference,
   type Propagation,
   uidOf,
   type World,
 } from "./World.ts"
 
-type OwnerReference = NonNullable<ObjectMeta["ownerReferences"]>[number]
 type OwnerState = "present" | "absent" | "awaiting dependents" | "unknowable"
 
 const FOREGROUND = "foregroundDeletion"
@@ -30,13 +31,28 @@ const propagationOf = (object: KubeObject): Propagation =>
       ? "Foreground"
       : "Background"
 
+function ownerState(world: World, reference: OwnerReference, namespace?: string): OwnerState {
+  const kind = world.kinds.exactly(reference)
+  if (!kind || (kind.namespaced && !namespace)) return "unknowable"
+  const owner = world.byRef({ ...reference, namespace: kind.namespaced ? namespace : undefined })
+  if (owner?.metadata.uid !== reference.uid) return "absent"
+  return awaitsDependents(owner) ? "awaiting dependents" : "present"
+}
+
+/** Whether the garbage collector would delete an object with this metadata as soon as it existed. */
+export function wouldBeCollected(world: World, metadata: ObjectMeta): boolean {
+  const { ownerReferences = [], namespace } = metadata
+  const states = ownerReferences.map((reference) => ownerState(world, reference, namespace))
+  return states.length > 0 && !states.includes("present") && !states.includes("unknowable")
+}
+
 /** Deletes objects whose owners are gone, and carries out foreground and orphaning deletes. */
 export function garbageCollector(world: World): Observer {
   const dependents = new MultiMap()
   const blockers = new MultiMap()
   /** Dependents by the API group of an owner whose kind is not served. */
   const undecided = new MultiMap()
-  /** Owners seen to go. They count as absent even when their CRD has gone with them. */
+  /** The UIDs of deleted owners. They count as absent even when their CRD has been deleted too. */
   const departed = new Set<string>()
 
   const examine = (uid: string): void => world.visit("Garbage collection of", uid, collect)
@@ -44,29 +60,30 @@ export function garbageCollector(world: World): Observer {
     [...dependents.get(uidOf(owner))].flatMap((uid) => world.byUid(uid) ?? [])
 
   function stateOf(reference: OwnerReference, dependent: KubeObject): OwnerState {
-    const kind = world.kinds.exactly(reference)
-    if (!kind && departed.has(reference.uid)) return "absent"
-    if (!kind) undecided.add(groupOf(reference.apiVersion), uidOf(dependent))
-    const { namespace } = dependent.metadata
-    if (!kind || (kind.namespaced && !namespace)) return "unknowable"
-    const owner = world.byRef({ ...reference, namespace: kind.namespaced ? namespace : undefined })
-    if (owner?.metadata.uid !== reference.uid) return "absent"
-    return awaitsDependents(owner) ? "awaiting dependents" : "present"
+    if (world.kinds.exactly(reference))
+      return ownerState(world, reference, dependent.metadata.namespace)
+    if (departed.has(reference.uid)) return "absent"
+    undecided.add(groupOf(reference.apiVersion), uidOf(dependent))
+    return "unknowable"
   }
 
-  const setOwners = (object: KubeObject, owners: ReadonlyArray<OwnerReference>): void =>
-    void world.patch(object, { metadata: { ownerReferences: owners.length > 0 ? owners : null } })
+  const setOwners = (
+    object: KubeObject,
+    owners: ReadonlyArray<OwnerReference>,
+  ): ApiResponse | undefined =>
+    world.patch(object, { metadata: { ownerReferences: owners.length > 0 ? owners : null } })
 
   function finishDeleting(object: KubeObject): void {
     const uid = uidOf(object)
     if (hasFinalizer(object, ORPHAN)) {
-      for (const dependent of dependentsOf(object)) {
+      const answers = dependentsOf(object).map((dependent) =>
         setOwners(
           dependent,
           ownersOf(dependent).filter((owner) => owner.uid !== uid),
-        )
-      }
-      world.removeFinalizer(world.byUid(uid) ?? object, ORPHAN)
+        ),
+      )
+      // A dependent that still names its owner would be collected as soon as that has gone.
+      if (!answers.some(isRefusal)) world.removeFinalizer(world.byUid(uid) ?? object, ORPHAN)
     } else if (hasFinalizer(object, FOREGROUND) && blockers.get(uid).size === 0) {
       world.removeFinalizer(object, FOREGROUND)
     }
@@ -78,7 +95,7 @@ export function garbageCollector(world: World): Observer {
     const states = owners.map((owner) => stateOf(owner, object))
     if (states.includes("unknowable") || states.every((state) => state === "present")) return
     if (states.includes("present")) {
-      return setOwners(
+      return void setOwners(
         object,
         owners.filter((_, index) => states[index] === "present"),
       )
@@ -86,7 +103,8 @@ export function garbageCollector(world: World): Observer {
     if (!states.includes("awaiting dependents") || dependents.get(uidOf(object)).size === 0) {
       return void world.delete(object, propagationOf(object))
     }
-    // In a cycle of owners each would wait for the other.
+    // Objects that own each other would wait for each other forever, so this one stops blocking its
+    // owners.
     if (dependentsOf(object).some(awaitsDependents)) {
       setOwners(
         object,

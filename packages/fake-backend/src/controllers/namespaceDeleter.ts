@@ -1,9 +1,9 @@
 import type { KubeObject } from "kubeplan"
-import { arrayAt, recordAt, valueAt } from "#core"
+import { arrayAt, recordAt, stringAt, valueAt } from "#core"
 import { API_SERVICE, isKind } from "../client/Kinds.ts"
-import { timestamp } from "../time/duration.ts"
+import { formatTime } from "../time/duration.ts"
 import { type Condition, dated, holds } from "./conditions.ts"
-import { isTerminating, type Observer, uidOf, type World } from "./World.ts"
+import { isRefusal, isTerminating, type Observer, uidOf, type World } from "./World.ts"
 
 const NAMESPACE = { apiVersion: "v1", kind: "Namespace" }
 const FINALIZER = "kubernetes"
@@ -14,6 +14,7 @@ const isDead = (apiService: KubeObject): boolean =>
 function conditionsOf(
   remaining: ReadonlyArray<KubeObject>,
   dead: ReadonlyArray<KubeObject>,
+  refusal: string,
 ): Condition[] {
   const listed = (names: ReadonlyArray<string>): string => [...new Set(names)].sort().join(", ")
   const condition = (
@@ -39,7 +40,13 @@ function conditionsOf(
       status: "False",
       reason: "ParsedGroupVersions",
     },
-    { type: "NamespaceDeletionContentFailure", status: "False", reason: "ContentDeleted" },
+    condition(
+      "NamespaceDeletionContentFailure",
+      "ContentDeleted",
+      "ContentDeletionFailed",
+      "Failed to delete all resource types",
+      refusal,
+    ),
     condition(
       "NamespaceContentRemaining",
       "ContentRemoved",
@@ -57,7 +64,9 @@ function conditionsOf(
   ]
 }
 
-/** Empties a terminating Namespace, and then lets it go. A dead aggregated API holds it up. */
+/**
+ * Empties a terminating Namespace and removes its finalizer. An unavailable APIService blocks that.
+ */
 export function namespaceDeleter(world: World): Observer {
   /** For each Namespace that is held up, the objects that it waits for. */
   const awaited = new Map<string, Set<string>>()
@@ -75,15 +84,17 @@ export function namespaceDeleter(world: World): Observer {
       [...world.uidsIn(name)]
         .flatMap((uid) => world.byUid(uid) ?? [])
         .filter((object) => world.kinds.nearest(object))
-    for (const object of contents()) world.delete(object, "Background")
+    const refusal = contents()
+      .map((object) => world.delete(object, "Background"))
+      .find(isRefusal)
 
     const remaining = contents()
     const dead = world.all("APIService.apiregistration.k8s.io").filter(isDead)
     awaited.set(name, new Set(remaining.map(uidOf)))
     const conditions = dated(
       namespace,
-      timestamp(world.timeline.now()),
-      conditionsOf(remaining, dead),
+      formatTime(world.timeline.now()),
+      conditionsOf(remaining, dead, stringAt(refusal?.body, "message") ?? ""),
     )
     const updated = world.setStatus(namespace, { ...recordAt(namespace, "status"), conditions })
     if (remaining.length > 0 || dead.length > 0 || updated?.status !== 200) return

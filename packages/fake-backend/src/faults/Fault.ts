@@ -1,8 +1,8 @@
-import type { RequestMatch } from "../gateway/FakeRequest.ts"
+import type { RequestMatch } from "../request/FakeRequest.ts"
 import type { DurationInput } from "../time/duration.ts"
 
 export type Failure =
-  /** This status, and the request is not carried out. */
+  /** The answer has this status, and the request is not carried out. */
   | number
   | {
       readonly status: number
@@ -19,7 +19,10 @@ export type Failure =
   | "hang"
   /** The request is carried out this much later. */
   | { readonly latency: DurationInput }
-  /** Watch events come this much later, and discovery shows what was so this long ago. */
+  /**
+   * Watch events come this much later, and discovery is this much out of date. So is a `get` or a
+   * `list`, if the fault names that verb.
+   */
   | { readonly lag: DurationInput }
   /** The `group` is marked stale in discovery and answers 503, like a dead aggregated API. */
   | "stale"
@@ -41,12 +44,12 @@ export interface Fault extends RequestMatch {
   readonly times?: number | undefined
   /** How long the fault lasts. Default: until it is cleared. */
   readonly for?: DurationInput | undefined
-  /** The seeded chance that a matching request is struck. Default: 1. */
+  /** The seeded chance that a matching request fails. Default: 1. */
   readonly probability?: number | undefined
 }
 
 export interface ActiveFault {
-  /** How many requests it has struck. */
+  /** How many requests it has affected. */
   readonly hits: number
   clear(): void
 }

@@ -1,12 +1,12 @@
-import type { FakeRequest } from "../gateway/FakeRequest.ts"
-import { checkMatch, matches, toList } from "../gateway/matching.ts"
+import type { FakeRequest } from "../request/FakeRequest.ts"
+import { checkMatch, matches, toList } from "../request/matching.ts"
 import { toMilliseconds } from "../time/duration.ts"
 import type { Fault } from "./Fault.ts"
-import { canStrike, isDelay, type Strike, strikeOf } from "./Strike.ts"
+import { appliesTo, isDelay, type InjectedFault, toInjectedFault } from "./InjectedFault.ts"
 
 export interface FaultEntry {
   readonly fault: Fault
-  readonly strikes: ReadonlyArray<Strike>
+  readonly injections: ReadonlyArray<InjectedFault>
   readonly endsAt: number
   seen: number
   hits: number
@@ -44,45 +44,48 @@ export class FaultTable {
   add(fault: Fault): FaultEntry {
     checkFault(fault)
     const lasts = fault.for === undefined ? Infinity : toMilliseconds(fault.for, `A fault's "for"`)
-    const strikes = toList(fault.as).map(strikeOf)
-    const entry = { fault: { ...fault }, strikes, endsAt: this.#now() + lasts, seen: 0, hits: 0 }
+    const injections = toList(fault.as).map(toInjectedFault)
+    const entry = { fault: { ...fault }, injections, endsAt: this.#now() + lasts, seen: 0, hits: 0 }
     this.entries.add(entry)
     return entry
   }
 
-  /** Every delay that applies, and at most one other failure: that of the oldest fault. */
-  strikesFor(request: FakeRequest): Strike[] {
-    const strikes: Strike[] = []
+  /**
+   * Returns every delay that applies. Of the other failures, it returns only that of the oldest
+   * fault.
+   */
+  faultsFor(request: FakeRequest): InjectedFault[] {
+    const injections: InjectedFault[] = []
     for (const entry of this.entries) {
-      const failed = !strikes.every(isDelay)
-      const strike = this.roll(entry, request, (candidate) => !failed || isDelay(candidate))
-      if (strike) strikes.push(strike)
+      const failed = !injections.every(isDelay)
+      const injected = this.draw(entry, request, (candidate) => !failed || isDelay(candidate))
+      if (injected) injections.push(injected)
     }
-    return strikes
+    return injections
   }
 
   /** Aggregated discovery cannot fail for one group: it answers, and marks that group stale. */
   staleGroups(root: FakeRequest): string[] {
-    const refuses = ({ type }: Strike): boolean => type === "stale" || type === "status"
+    const refuses = ({ type }: InjectedFault): boolean => type === "stale" || type === "status"
     return [...this.entries].flatMap((entry) =>
       toList(entry.fault.group ?? []).filter(
-        (group) => group !== "" && this.roll(entry, { ...root, group }, refuses),
+        (group) => group !== "" && this.draw(entry, { ...root, group }, refuses),
       ),
     )
   }
 
-  roll(
+  draw(
     entry: FaultEntry,
     request: FakeRequest,
-    wanted: (strike: Strike) => boolean,
-  ): Strike | undefined {
+    wanted: (injected: InjectedFault) => boolean,
+  ): InjectedFault | undefined {
     const { after = 0, times = Infinity, probability = 1 } = entry.fault
     if (entry.hits >= times || this.#now() >= entry.endsAt) {
       this.entries.delete(entry)
       return undefined
     }
-    const candidates = entry.strikes.filter(
-      (strike) => canStrike(strike, request) && wanted(strike),
+    const candidates = entry.injections.filter(
+      (injected) => appliesTo(injected, request, entry.fault) && wanted(injected),
     )
     if (candidates.length === 0 || !matches(entry.fault, request)) return undefined
     if (entry.seen++ < after || (probability < 1 && this.#random() >= probability)) return undefined

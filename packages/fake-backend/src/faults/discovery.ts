@@ -1,6 +1,6 @@
 import { type ApiRequest, type ApiResponse, arrayAt, cloneJson, isRecord, stringAt } from "#core"
 import { groupVersionPath, type Kinds } from "../client/Kinds.ts"
-import { textResponse } from "../gateway/status.ts"
+import { textResponse } from "../request/status.ts"
 import type { ApiServer } from "../server/ApiServer.ts"
 
 const AGGREGATED = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
@@ -9,7 +9,10 @@ const isAggregated = (body: unknown): boolean => stringAt(body, "kind") === "API
 const nameOf = (group: unknown): string | undefined =>
   stringAt(group, "metadata", "name") ?? stringAt(group, "name")
 
-/** The server's ETag stands for the true answer, so an altered one is asked for and sent without. */
+/**
+ * Removes `If-None-Match`. The server's ETag describes the true answer, and a fault is about to
+ * alter that.
+ */
 export function unconditional(request: ApiRequest): ApiRequest {
   const { "if-none-match": _, ...headers } = request.headers ?? {}
   return { ...request, headers }
@@ -20,7 +23,7 @@ function withBody(response: ApiResponse, body: unknown): ApiResponse {
   return { ...response, headers, body }
 }
 
-/** `/apis` when these groups are aggregated APIs that do not answer. */
+/** Alters the answer of `/apis` as if these groups were aggregated APIs that do not respond. */
 export function withStaleGroups(response: ApiResponse, stale: ReadonlyArray<string>): ApiResponse {
   const { body } = response
   if (response.status !== 200 || !isRecord(body)) return response
@@ -41,7 +44,7 @@ export function withStaleGroups(response: ApiResponse, stale: ReadonlyArray<stri
   return withBody(response, { ...body, [field]: groups })
 }
 
-/** `/apis` from a server that has not yet learnt of these groups. */
+/** Alters the answer of `/apis` as if the server had not yet loaded these groups. */
 export function withoutGroups(response: ApiResponse, hidden: ReadonlySet<string>): ApiResponse {
   const { body } = response
   if (response.status !== 200 || !isRecord(body)) return response

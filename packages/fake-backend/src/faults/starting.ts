@@ -1,10 +1,10 @@
 import { type ApiRequest, type ApiResponse, stringAt, valueAt } from "#core"
-import type { FakeRequest } from "../gateway/FakeRequest.ts"
-import { failure, textResponse, withRetryAfter } from "../gateway/status.ts"
+import type { FakeRequest } from "../request/FakeRequest.ts"
+import { failure, textResponse, withRetryAfter } from "../request/status.ts"
 import type { ApiServer } from "../server/ApiServer.ts"
 import { unconditional, withoutGroups } from "./discovery.ts"
 
-export interface StartingMoment {
+interface StartingMoment {
   readonly raw: ApiRequest
   readonly request: FakeRequest
   /** From 0, when the port opens, to 1, when the server is ready. */

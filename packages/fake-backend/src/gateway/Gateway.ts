@@ -5,12 +5,25 @@ import { DiscoveryHistory, unconditional, withStaleGroups } from "../faults/disc
 import type { ActiveFault, Fault } from "../faults/Fault.ts"
 import { type FaultEntry, FaultTable } from "../faults/FaultTable.ts"
 import { whileStarting } from "../faults/starting.ts"
-import { delayOf, isDelay, type Strike, strikesOpenWatches } from "../faults/Strike.ts"
+import {
+  delayOf,
+  isDelay,
+  type InjectedFault,
+  affectsOpenWatches,
+} from "../faults/InjectedFault.ts"
+import { Versions } from "../faults/Versions.ts"
+import { WebhookPending } from "../server/admission/Webhooks.ts"
 import type { ApiServer } from "../server/ApiServer.ts"
 import type { Cancel, Timeline } from "../time/Timeline.ts"
+import { describeChange } from "./describeChange.ts"
 import { describeRequest } from "./describeRequest.ts"
-import type { FakeRequest, RequestMatch } from "./FakeRequest.ts"
-import { checkMatch, toList } from "./matching.ts"
+import type {
+  FakeRequest,
+  LoggedChange,
+  LoggedRequest,
+  RequestMatch,
+} from "../request/FakeRequest.ts"
+import { checkMatch, toList } from "../request/matching.ts"
 import { OpenWatch, type WatchListener } from "./OpenWatch.ts"
 import { type LogEntry, RequestLog } from "./RequestLog.ts"
 
@@ -24,9 +37,20 @@ export interface Caller {
   readonly watcher?: WatchListener
   /** Answers in the server's place, once faults and rights have let the request through. */
   readonly serve?: () => ApiResponse
+  /**
+   * This is called just before the server gets the request. The function that it returns is called
+   * just after.
+   */
+  readonly onArrival?: () => (entry: LoggedRequest) => void
 }
 
-export interface GatewayParts {
+/** Stands between one client and the gateway, and passes its requests on when and how it likes. */
+export type Interceptor = (
+  sent: { readonly raw: ApiRequest; readonly request: FakeRequest; readonly caller: Caller },
+  passOn: (caller: Caller) => Cancel,
+) => Cancel
+
+interface GatewayParts {
   readonly server: ApiServer
   readonly kinds: Kinds
   readonly timeline: Timeline
@@ -41,13 +65,15 @@ interface Exchange {
   readonly request: FakeRequest
   readonly entry: LogEntry
   readonly caller: Caller
-  readonly strikes: ReadonlyArray<Strike>
+  readonly injections: ReadonlyArray<InjectedFault>
   cancel?: Cancel
 }
 
 /** What lies between a client and the server: the network, its faults, rights and the log. */
 export class Gateway {
   readonly log: RequestLog
+  /** The interceptors, by the actor whose requests they get. */
+  readonly interceptors = new Map<string, Interceptor>()
   readonly #parts: GatewayParts
   readonly #faults: FaultTable
   readonly #access: Access
@@ -55,7 +81,9 @@ export class Gateway {
   readonly #watches = new Set<OpenWatch>()
   readonly #clears = new Set<() => void>()
   #outage = { downUntil: -Infinity, startingUntil: -Infinity }
-  #writes = 0
+  readonly #versions = new Versions()
+  /** Collects the changes made by the request that the server is carrying out. */
+  #changes: LoggedChange[] | undefined
   #discoveryChanged = false
 
   constructor(parts: GatewayParts) {
@@ -65,23 +93,36 @@ export class Gateway {
     this.#faults = new FaultTable(() => timeline.now(), parts.random)
     this.#access = new Access(server, kinds)
     this.#history = new DiscoveryHistory(server, kinds)
-    server.subscribe(({ object }) => {
-      this.#writes++
+    server.subscribe((event) => {
+      const { object } = event
+      this.#changes?.push(describeChange(event))
+      this.#versions.note(timeline.now(), Number(object.metadata.resourceVersion))
       this.#discoveryChanged ||= changesDiscovery(object)
     })
   }
 
   /** Returns how to abandon the request, or to end the watch. */
   send(raw: ApiRequest, caller: Caller): Cancel {
-    const { kinds, timeline } = this.#parts
-    timeline.busy()
+    this.#parts.timeline.busy()
     try {
-      const request = describeRequest(raw, kinds)
+      const request = describeRequest(raw, this.#parts.kinds)
+      const intercept = this.interceptors.get(request.actor)
+      if (!intercept) return this.#send(raw, request, caller)
+      return intercept({ raw, request, caller }, (other) => this.#send(raw, request, other))
+    } catch (error) {
+      caller.crash(error)
+      return () => {}
+    }
+  }
+
+  #send(raw: ApiRequest, request: FakeRequest, caller: Caller): Cancel {
+    const { timeline } = this.#parts
+    try {
       const entry = this.log.add(request, timeline.now())
-      const strikes = this.#faults.strikesFor(request)
-      if (strikes.length > 0) entry.fault = strikes.map(({ type }) => type).join(", ")
-      const exchange: Exchange = { raw, request, entry, caller, strikes }
-      const latency = delayOf(strikes, "latency")
+      const injections = this.#faults.faultsFor(request)
+      if (injections.length > 0) entry.fault = injections.map(({ type }) => type).join(", ")
+      const exchange: Exchange = { raw, request, entry, caller, injections }
+      const latency = delayOf(injections, "latency")
       if (latency === 0) this.#arrive(exchange)
       else exchange.cancel = timeline.schedule("sleep", latency, () => this.#arrive(exchange))
       return () => exchange.cancel?.()
@@ -98,8 +139,8 @@ export class Gateway {
     const lift = (): void => this.#lift(entry)
     const cancel = timeline.schedule("background", entry.endsAt - timeline.now(), lift)
     for (const watch of Array.from(this.#watches)) {
-      const strike = this.#faults.roll(entry, watch.request, strikesOpenWatches)
-      if (strike) watch.suffer(strike)
+      const injected = this.#faults.draw(entry, watch.request, affectsOpenWatches)
+      if (injected) watch.inject(injected)
     }
     return this.#handleOf(entry, () => {
       cancel()
@@ -118,12 +159,17 @@ export class Gateway {
     const downUntil = this.#parts.timeline.now() + downFor
     this.#outage = { downUntil, startingUntil: downUntil + startingFor }
     this.#parts.server.compact()
-    for (const watch of Array.from(this.#watches)) watch.suffer({ type: "watch-broken" })
+    for (const watch of Array.from(this.#watches)) watch.inject({ type: "watch-broken" })
   }
 
   clearFaults(): void {
     this.#outage = { downUntil: -Infinity, startingUntil: -Infinity }
     for (const clear of this.#clears) clear()
+  }
+
+  /** Makes the initial objects count as always present, so that no lagging read misses them. */
+  forgetPast(): void {
+    this.#versions.clear()
   }
 
   /** Called after every batch of writes, when the server can be asked again. */
@@ -147,7 +193,7 @@ export class Gateway {
   #lift(entry: FaultEntry): void {
     this.#faults.entries.delete(entry)
     for (const watch of Array.from(this.#watches)) {
-      for (const strike of entry.strikes) watch.recover(strike)
+      for (const injected of entry.injections) watch.recover(injected)
     }
   }
 
@@ -155,7 +201,7 @@ export class Gateway {
     this.#discoveryChanged = false
     const lags = [...this.#faults.entries]
       .filter(({ fault }) => toList(fault.verb ?? "discovery").includes("discovery"))
-      .flatMap(({ strikes }) => strikes)
+      .flatMap(({ injections }) => injections)
     const longest = delayOf(lags, "lag")
     if (longest > 0) this.#history.record(this.#parts.timeline.now(), longest)
     else this.#history.forget()
@@ -165,7 +211,8 @@ export class Gateway {
     try {
       this.#carryOut(exchange)
     } catch (error) {
-      exchange.caller.crash(error)
+      if (error instanceof WebhookPending) void error.answered.then(() => this.#arrive(exchange))
+      else exchange.caller.crash(error)
     }
   }
 
@@ -173,21 +220,30 @@ export class Gateway {
     const { timeline, settle } = this.#parts
     const { entry, caller } = exchange
     const down = timeline.now() < this.#outage.downUntil
-    const strike = down
+    const injected = down
       ? ({ type: "connection-refused" } as const)
-      : exchange.strikes.find((one) => !isDelay(one))
+      : exchange.injections.find((one) => !isDelay(one))
     if (down) entry.fault = "connection-refused"
-    if (strike?.type === "hang") exchange.cancel = timeline.demand("deadline")
-    if (strike?.type === "hang" || strike?.type === "connection-refused") {
+    if (injected?.type === "hang") exchange.cancel = timeline.demand("deadline")
+    if (injected?.type === "hang" || injected?.type === "connection-refused") {
       settle()
-      return strike.type === "hang" ? undefined : caller.drop("connection refused")
+      return injected.type === "hang" ? undefined : caller.drop("connection refused")
     }
 
-    const writes = this.#writes
-    const response = strike && "respond" in strike ? strike.respond() : this.#respond(exchange)
-    entry.changed = this.#writes > writes
-    const lost = strike?.type === "response-lost"
-    if (!lost) entry.status = response === "open" ? 200 : response.status
+    const lost = injected?.type === "response-lost"
+    const onDone = caller.onArrival?.()
+    const outer = this.#changes
+    const changes: LoggedChange[] = (this.#changes = [])
+    let response: ApiResponse | "open"
+    try {
+      response = injected && "respond" in injected ? injected.respond() : this.#respond(exchange)
+      entry.changed = changes.length > 0
+      entry.changes = changes
+      if (!lost) entry.status = response === "open" ? 200 : response.status
+    } finally {
+      this.#changes = outer
+      onDone?.(entry)
+    }
     settle()
     if (lost) caller.drop("connection reset before the answer came")
     else if (response !== "open") caller.answer(response)
@@ -210,13 +266,16 @@ export class Gateway {
     }
     if (caller.watcher) return this.#watch(exchange, caller.watcher)
     if (request.verb === "discovery") return this.#discover(exchange)
+    const lag = delayOf(exchange.injections, "lag")
+    const version = lag > 0 ? this.#versions.at(timeline.now() - lag) : undefined
+    if (version !== undefined) return server.handleAsOf(raw, version)
     return caller.serve?.() ?? this.#access.review(raw, request) ?? server.handle(raw)
   }
 
-  #discover({ raw, request, strikes, entry }: Exchange): ApiResponse {
+  #discover({ raw, request, injections, entry }: Exchange): ApiResponse {
     const { server, timeline } = this.#parts
     const stale = request.group === undefined ? this.#faults.staleGroups(request) : []
-    const lag = delayOf(strikes, "lag")
+    const lag = delayOf(injections, "lag")
     if (stale.length === 0 && lag === 0) return server.handle(raw)
     const current = server.handle(unconditional(raw))
     const lagged =
@@ -227,11 +286,11 @@ export class Gateway {
   }
 
   #watch(exchange: Exchange, listener: WatchListener): ApiResponse | "open" {
-    const { raw, request, caller, strikes } = exchange
+    const { raw, request, caller, injections } = exchange
     const opened = { status: 200, body: undefined }
-    if (strikes.some(({ type }) => type === "response-lost")) return opened
+    if (injections.some(({ type }) => type === "response-lost")) return opened
     const watch = new OpenWatch({ ...this.#parts, open: this.#watches }, request, listener)
     exchange.cancel = () => watch.stop()
-    return watch.start(raw, strikes, () => caller.answer(opened)) ?? "open"
+    return watch.start(raw, injections, () => caller.answer(opened)) ?? "open"
   }
 }

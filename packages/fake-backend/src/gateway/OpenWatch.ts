@@ -1,16 +1,16 @@
 import type { ApiRequest, ApiResponse, RawWatchEvent } from "#core"
-import type { Strike } from "../faults/Strike.ts"
+import type { InjectedFault } from "../faults/InjectedFault.ts"
 import type { ApiServer } from "../server/ApiServer.ts"
 import type { Cancel, Timeline } from "../time/Timeline.ts"
-import type { FakeRequest } from "./FakeRequest.ts"
-import { failure } from "./status.ts"
+import type { FakeRequest } from "../request/FakeRequest.ts"
+import { failure } from "../request/status.ts"
 
 export interface WatchListener {
   readonly event: (event: RawWatchEvent) => void
   readonly end: (how: "closed" | "broken") => void
 }
 
-export interface WatchSurroundings {
+interface WatchSurroundings {
   readonly server: ApiServer
   readonly timeline: Timeline
   readonly open: Set<OpenWatch>
@@ -22,8 +22,8 @@ export class OpenWatch {
   readonly #surroundings: WatchSurroundings
   readonly #listener: WatchListener
   readonly #cleanups = new Set<Cancel>()
-  readonly #lags = new Map<Strike, number>()
-  #silencedBy: Strike | undefined
+  readonly #lags = new Map<InjectedFault, number>()
+  #silencedBy: InjectedFault | undefined
   #stopped = false
   /** Later events never overtake earlier ones, also when a lag is lifted. */
   #lastDelivery = -Infinity
@@ -38,7 +38,7 @@ export class OpenWatch {
   /** Returns the refusal, or else calls `opened` before any event is passed on. */
   start(
     raw: ApiRequest,
-    strikes: ReadonlyArray<Strike>,
+    injections: ReadonlyArray<InjectedFault>,
     opened: () => void,
   ): ApiResponse | undefined {
     const { server, timeline, open } = this.#surroundings
@@ -59,19 +59,19 @@ export class OpenWatch {
     const seconds = Number(raw.query?.["timeoutSeconds"])
     if (seconds > 0) this.#cleanups.add(timeline.schedule("deadline", seconds * 1000, close))
     opened()
-    for (const strike of strikes) this.suffer(strike)
+    for (const injected of injections) this.inject(injected)
     const backlog = early
     early = undefined
     for (const deliver of backlog) this.#pass(deliver)
     return undefined
   }
 
-  suffer(strike: Strike): void {
-    switch (strike.type) {
+  inject(injected: InjectedFault): void {
+    switch (injected.type) {
       case "lag":
-        return void this.#lags.set(strike, strike.milliseconds)
+        return void this.#lags.set(injected, injected.milliseconds)
       case "watch-silent":
-        return void (this.#silencedBy = strike)
+        return void (this.#silencedBy = injected)
       case "watch-broken":
         return this.#end("broken")
       case "watch-closed":
@@ -88,9 +88,9 @@ export class OpenWatch {
   }
 
   /** A silent watch has missed events, so it can only break and let the client resume. */
-  recover(strike: Strike): void {
-    this.#lags.delete(strike)
-    if (this.#silencedBy === strike) this.#end("broken")
+  recover(injected: InjectedFault): void {
+    this.#lags.delete(injected)
+    if (this.#silencedBy === injected) this.#end("broken")
   }
 
   stop(): void {

@@ -1,5 +1,5 @@
-import type { FakeRequest, LoggedRequest, RequestMatch } from "./FakeRequest.ts"
-import { checkMatch, matches } from "./matching.ts"
+import type { FakeRequest, LoggedRequest, RequestMatch } from "../request/FakeRequest.ts"
+import { checkMatch, matches } from "../request/matching.ts"
 
 export type LogEntry = { -readonly [Field in keyof LoggedRequest]: LoggedRequest[Field] }
 
@@ -17,7 +17,7 @@ export class RequestLog {
   add(request: FakeRequest, time: number): LogEntry {
     // On Node 20, adding fields after a spread costs several times as much.
     const entry = Object.assign(
-      { sequence: ++this.#sequence, time, status: 0, changed: false },
+      { sequence: ++this.#sequence, time, status: 0, changed: false, changes: [] },
       request,
     )
     if (this.#entries.push(entry) > 2 * this.#capacity) this.#entries = this.#kept()

@@ -1,22 +1,19 @@
 import { type ApiRequest, arrayAt, stringAt } from "#core"
 import type { Kinds } from "../client/Kinds.ts"
-import type { FakeRequest, Verb } from "./FakeRequest.ts"
+import type { FakeRequest, Verb } from "../request/FakeRequest.ts"
+import { parsePath } from "../request/path.ts"
+import { ADMIN } from "../server/admission/user.ts"
 
 type Draft = { -readonly [Field in keyof FakeRequest]: FakeRequest[Field] }
 
 const HEALTH = new Set(["readyz", "livez", "healthz"])
-const NAMESPACE_SUBRESOURCES = new Set(["status", "finalize"])
 const NAME_SELECTOR = /(?:^|,)metadata\.name==?([^,\\]+)(?:,|$)/
 
-export const isWatch = ({ method, query }: ApiRequest): boolean =>
-  method === "GET" && (query?.["watch"] === "true" || query?.["watch"] === "1")
-
-function decoded(segment: string): string {
-  try {
-    return segment.includes("%") ? decodeURIComponent(segment) : segment
-  } catch {
-    return segment
-  }
+export function isWatch({ method, path, query }: ApiRequest): boolean {
+  if (method !== "GET") return false
+  if (query?.["watch"] === "true" || query?.["watch"] === "1") return true
+  const target = path.includes("/watch/") ? parsePath(path) : undefined
+  return target?.type === "resource" && target.hasWatchPrefix
 }
 
 function verbOf(request: ApiRequest, named: boolean): Verb {
@@ -34,38 +31,44 @@ function verbOf(request: ApiRequest, named: boolean): Verb {
   }
 }
 
+/** The header by which `cluster.client` and `serveFake` name a client. It grants nothing. */
+const CLIENT_HEADER = "kubeplan-client"
+
+export function clientHeader(name: string): Record<string, string> {
+  if (typeof name !== "string" || name === "") throw new TypeError("A client needs a name")
+  return { [CLIENT_HEADER]: name }
+}
+
+const actorOf = ({ headers }: ApiRequest): string =>
+  headers?.[CLIENT_HEADER] ||
+  headers?.["impersonate-user"] ||
+  headers?.["user-agent"]?.split(/[/ ]/, 1)[0] ||
+  ADMIN.name
+
 export function describeRequest(request: ApiRequest, kinds: Kinds): FakeRequest {
+  const actor = actorOf(request)
   const { path, query, body } = request
-  const segments = path.split("/").filter(Boolean).map(decoded)
-  const root = segments.shift() ?? ""
-  if (root !== "api" && root !== "apis")
-    return { verb: HEALTH.has(root) ? "health" : "other", path }
+  const target = parsePath(path)
+  if (target.type === "other")
+    return { actor, verb: HEALTH.has(target.root) ? "health" : "other", path }
+  const { group } = target
+  if (group === undefined) return { actor, verb: "discovery", path }
+  if (target.type === "discovery") return { actor, verb: "discovery", path, group }
 
-  const group = root === "api" ? "" : segments.shift()
-  const version = segments.shift()
-  if (group === undefined) return { verb: "discovery", path }
-  if (segments.length === 0) return { verb: "discovery", path, group }
-
-  const scoped =
-    segments[0] === "namespaces" &&
-    segments.length > 2 &&
-    !NAMESPACE_SUBRESOURCES.has(segments[2] ?? "")
-  const namespace = scoped ? segments[1] : undefined
-  const [resource = "", addressed, subresource] = segments.slice(scoped ? 2 : 0)
+  const { apiVersion, plural: resource, namespace, subresource } = target
   const name =
-    addressed ??
+    target.name ||
     (request.method === "GET"
       ? NAME_SELECTOR.exec(query?.["fieldSelector"] ?? "")?.[1]
       : stringAt(body, "metadata", "name"))
-  const served = kinds.in(group ? `${group}/${version}` : `${version}`)
-  const kind = served.find(({ plural }) => plural === resource)?.kind
+  const kind = kinds.in(apiVersion).find(({ plural }) => plural === resource)?.kind
   // A DeleteOptions body takes the place of the query.
   const dryRun =
     request.method === "DELETE" && body !== undefined
       ? arrayAt(body, "dryRun").length > 0
       : Boolean(query?.["dryRun"])
-  const verb = subresource === "exec" ? "exec" : verbOf(request, addressed !== undefined)
-  const described: Draft = { verb, path, group, resource }
+  const verb = subresource === "exec" ? "exec" : verbOf(request, target.name !== "")
+  const described: Draft = { actor, verb, path, group, resource }
   if (kind) described.kind = kind
   if (subresource) described.subresource = subresource
   if (namespace) described.namespace = namespace

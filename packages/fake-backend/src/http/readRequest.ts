@@ -1,15 +1,16 @@
 import type { IncomingMessage } from "node:http"
 import { CORE_SCHEMA, load } from "js-yaml"
 import type { ApiRequest, ApiResponse } from "#core"
-import { failure } from "../gateway/status.ts"
-import { decodeProtobuf, PROTOBUF_KINDS } from "./protobuf.ts"
+import { failure } from "../request/status.ts"
+import { MAX_BODY_BYTES } from "../server/rest/size.ts"
 
-/** The limit of kube-apiserver. */
-const MAX_BODY_BYTES = 3 * 1024 * 1024
 const METHODS: ReadonlyArray<string> = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 const PROTOBUF = "application/vnd.kubernetes.protobuf"
 
-/** A web page can reach loopback, under its own name too. Either header gives it away. */
+/**
+ * Refuses requests from web pages, which can reach loopback directly or through their own DNS name.
+ * The Origin or Host header identifies them.
+ */
 function foreignCaller({ headers, socket }: IncomingMessage): ApiResponse | undefined {
   const hosts = ["127.0.0.1", "localhost"].map((name) => `${name}:${socket.localPort}`)
   if (!hosts.includes(headers.host?.toLowerCase() ?? "")) {
@@ -20,7 +21,7 @@ function foreignCaller({ headers, socket }: IncomingMessage): ApiResponse | unde
   return failure(403, "the fake answers no request from another Origin")
 }
 
-/** `undefined` when it is too large. The rest is then discarded as it comes. */
+/** Resolves with `undefined` when the body is too large, and discards the rest of it. */
 function readBody(incoming: IncomingMessage): Promise<Buffer | undefined> {
   return new Promise((resolve, reject) => {
     let chunks: Buffer[] | undefined = []
@@ -36,7 +37,7 @@ function readBody(incoming: IncomingMessage): Promise<Buffer | undefined> {
   })
 }
 
-/** Aliases let a small document stand for a huge or an endless one. */
+/** YAML aliases are refused, because they can expand a small document into a huge or cyclic one. */
 function withoutAliases(document: unknown): unknown {
   const seen = new Set<unknown>()
   for (const pending = [document]; pending.length > 0;) {
@@ -58,22 +59,33 @@ function parse(text: string, contentType: string): unknown {
   }
 }
 
-function withBody(request: ApiRequest, bytes: Buffer): ApiRequest | ApiResponse {
-  const contentType = request.headers?.["content-type"] ?? ""
-  const asJson = { ...request.headers, "content-type": "application/json" }
-  if (contentType.startsWith(PROTOBUF)) {
+const asJson = ({ headers }: ApiRequest): Record<string, string> => ({
+  ...headers,
+  "content-type": "application/json",
+})
+
+async function withProtobufBody(
+  request: ApiRequest,
+  bytes: Buffer,
+): Promise<ApiRequest | ApiResponse> {
+  // The library and the descriptors are loaded for the first client that needs them.
+  const { decodeProtobuf } = await import("./protobuf/decodeProtobuf.ts")
+  try {
     const body = decodeProtobuf(bytes)
-    if (body) return { ...request, headers: asJson, body }
-    return failure(
-      415,
-      `the fake reads protobuf only for plain new objects of ${PROTOBUF_KINDS.join(", ")}. Send JSON; with kubectl, add "--dry-run=client -o json | kubectl create -f -"`,
-    )
+    if (body) return { ...request, headers: asJson(request), body }
+    return failure(415, "the fake reads protobuf only for the kinds of its own release; send JSON")
+  } catch {
+    return failure(400, "the request's body is not a Kubernetes object in protobuf")
   }
+}
+
+function withTextBody(request: ApiRequest, bytes: Buffer): ApiRequest | ApiResponse {
+  const contentType = request.headers?.["content-type"] ?? ""
   try {
     const body = parse(bytes.toString("utf8"), contentType)
     return {
       ...request,
-      ...(contentType.startsWith("application/yaml") && { headers: asJson }),
+      ...(contentType.startsWith("application/yaml") && { headers: asJson(request) }),
       body,
     }
   } catch {
@@ -85,7 +97,7 @@ function withBody(request: ApiRequest, bytes: Buffer): ApiRequest | ApiResponse 
   }
 }
 
-/** The request, or else the refusal. */
+/** Reads and decodes a request, or returns the response that refuses it. */
 export async function readRequest(incoming: IncomingMessage): Promise<ApiRequest | ApiResponse> {
   const refusal = foreignCaller(incoming)
   if (refusal) return refusal
@@ -103,5 +115,7 @@ export async function readRequest(incoming: IncomingMessage): Promise<ApiRequest
       Object.entries(incoming.headers).map(([name, value]) => [name, String(value)]),
     ),
   }
-  return bytes.length === 0 ? request : withBody(request, bytes)
+  if (bytes.length === 0) return request
+  const isProtobuf = request.headers?.["content-type"]?.startsWith(PROTOBUF)
+  return isProtobuf ? withProtobufBody(request, bytes) : withTextBody(request, bytes)
 }

@@ -2,17 +2,24 @@ import { once } from "node:events"
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http"
 import type { AddressInfo } from "node:net"
 import type { ApiResponse } from "#core"
+import type { Parts } from "../cluster/assemble.ts"
 import type { FakeCluster } from "../cluster/FakeCluster.ts"
 import { partsOf } from "../cluster/makeFakeCluster.ts"
-import { isWatch } from "../gateway/describeRequest.ts"
-import type { Gateway } from "../gateway/Gateway.ts"
-import type { WatchListener } from "../gateway/OpenWatch.ts"
-import { failure } from "../gateway/status.ts"
+import { clientHeader, isWatch } from "../gateway/describeRequest.ts"
+import { failure } from "../request/status.ts"
 import { readRequest } from "./readRequest.ts"
+import { viewFor } from "./View.ts"
+import { WatchStream } from "./WatchStream.ts"
+import { loopbackDialer } from "./webhooks/dialer.ts"
+import { Poster } from "./webhooks/Poster.ts"
 
 export interface ServeOptions {
   /** Default: a free one. The address is always 127.0.0.1. */
   readonly port?: number | undefined
+  /** Calls the webhooks that have no handler and whose URL is on loopback. Default: false. */
+  readonly callWebhooks?: boolean | undefined
+  /** The `actor` of every request that comes through this server. */
+  readonly client?: string | undefined
 }
 
 export interface FakeServer {
@@ -24,8 +31,6 @@ export interface FakeServer {
 }
 
 const NAME = "kubeplan-fake"
-/** A watcher that has fallen this far behind is cut off, as a real server would cut it off. */
-const MAX_UNREAD_BYTES = 64 * 1024 * 1024
 
 function reply(
   outgoing: ServerResponse,
@@ -44,28 +49,25 @@ function reply(
   outgoing.end(payload)
 }
 
-const watcherOn = (outgoing: ServerResponse): WatchListener => ({
-  event(event) {
-    if (outgoing.writableLength > MAX_UNREAD_BYTES) outgoing.destroy()
-    else outgoing.write(`${JSON.stringify(event)}\n`)
-  },
-  end: (how) => (how === "closed" ? outgoing.end() : outgoing.socket?.destroySoon()),
-})
-
 async function handle(
-  gateway: Gateway,
+  parts: Parts,
   incoming: IncomingMessage,
   outgoing: ServerResponse,
 ): Promise<void> {
-  const request = await readRequest(incoming)
-  if ("status" in request) return reply(outgoing, request)
+  const received = await readRequest(incoming)
+  if ("status" in received) return reply(outgoing, received)
+  const view = await viewFor(received, parts)
+  if ("status" in view) return reply(outgoing, view)
   if (outgoing.destroyed) return
-  const watching = isWatch(request)
-  const cancel = gateway.send(request, {
-    ...(watching && { watcher: watcherOn(outgoing) }),
+  const watching = isWatch(view.request)
+  const cancel = parts.gateway.send(view.request, {
+    ...(watching && { watcher: new WatchStream(outgoing, view.show) }),
     answer(response) {
-      if (!watching || response.body !== undefined) return reply(outgoing, response)
-      outgoing.writeHead(response.status, { "content-type": "application/json" }).flushHeaders()
+      const { status, body } = response
+      if (!watching || body !== undefined) {
+        return reply(outgoing, status < 300 ? { ...response, body: view.show(body) } : response)
+      }
+      outgoing.writeHead(status, { "content-type": "application/json" }).flushHeaders()
     },
     drop: () => outgoing.destroy(),
     crash(error) {
@@ -93,21 +95,28 @@ function kubeconfigFor(server: string, namespace: string): string {
 /** Serves a fake cluster over plain HTTP on loopback, to anyone on this machine. */
 export async function serveFake(
   cluster: FakeCluster,
-  { port = 0 }: ServeOptions = {},
+  { port = 0, callWebhooks = false, client }: ServeOptions = {},
 ): Promise<FakeServer> {
-  const { gateway, defaultNamespace } = partsOf(cluster)
+  const parts = partsOf(cluster)
+  const named = client === undefined ? {} : clientHeader(client)
   const server = createServer({ keepAliveTimeout: 0, noDelay: true }, (incoming, outgoing) => {
-    handle(gateway, incoming, outgoing).catch(() => outgoing.destroy())
+    Object.assign(incoming.headers, named)
+    handle(parts, incoming, outgoing).catch(() => outgoing.destroy())
   })
   await once(server.listen(port, "127.0.0.1"), "listening")
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+  const { webhooks } = parts.server
+  const poster = new Poster()
+  const dialer = loopbackDialer(poster)
+  if (callWebhooks) webhooks.dialer = dialer
   return {
     url,
-    kubeconfig: kubeconfigFor(url, defaultNamespace),
-    close: () =>
-      new Promise((resolve) => {
-        server.close(() => resolve())
-        server.closeAllConnections()
-      }),
+    kubeconfig: kubeconfigFor(url, parts.defaultNamespace),
+    async close() {
+      if (webhooks.dialer === dialer) webhooks.dialer = undefined
+      const closed = new Promise((resolve) => server.close(resolve))
+      server.closeAllConnections()
+      await Promise.all([closed, poster.close()])
+    },
   }
 }

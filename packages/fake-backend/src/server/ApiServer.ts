@@ -1,5 +1,6 @@
 import type { KubeObject } from "kubeplan"
 import type { ApiRequest, ApiResponse, RawWatchEvent } from "#core"
+import type { Webhooks } from "./admission/Webhooks.ts"
 import type { Catalogue } from "./catalogue/Catalogue.ts"
 
 export type { Catalogue }
@@ -40,6 +41,8 @@ export interface WatchSink {
 export interface ApiServer {
   /** The response shares nothing with the store or the request. */
   readonly handle: (request: ApiRequest) => ApiResponse
+  /** Answers a read as of an earlier version, or of the oldest that is still remembered. */
+  readonly handleAsOf: (request: ApiRequest, version: number) => ApiResponse
   /** Starts a watch and returns how to stop it, or returns the refusal. */
   readonly watch: (
     request: ApiRequest,
@@ -49,6 +52,8 @@ export interface ApiServer {
   readonly subscribe: (listener: (event: StoreEvent) => void) => () => void
   /** The stored objects, of one `Kind.group` and namespace if given. They must not be changed. */
   readonly objects: (groupKind?: string, namespace?: string) => ReadonlyArray<KubeObject>
+  /** `handle` throws `WebhookPending` while one of these has yet to answer. */
+  readonly webhooks: Webhooks
   /** Forgets the history, so that older watch versions and continue tokens get 410. */
   readonly compact: () => void
   readonly state: () => ServerState

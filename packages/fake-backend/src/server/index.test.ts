@@ -179,24 +179,13 @@ it("does not quote a Secret's values when it refuses one", () => {
 
 it("refuses what it does not model, and says so", () => {
   const { define, writeThing, send } = start()
-  const conversion = {
-    strategy: "Webhook",
-    webhook: {
-      conversionReviewVersions: ["v1"],
-      clientConfig: { service: { name: "a", namespace: "a" } },
-    },
-  }
   const deep = Array.from({ length: 5000 }).reduce((value) => [value], 0)
-  define({ type: "string", "x-kubernetes-validations": [{ rule: "semver(self).major() > 0" }] })
+  define(OPEN)
   const answers = [
-    writeThing("1.0.0"),
     writeThing(deep),
     send("GET", "/api/v1/namespaces/default/pods/a/log"),
     send("POST", "/apis/authentication.k8s.io/v1/tokenreviews", {}),
   ]
-  define(OPEN, { conversion })
-  expect(writeThing("a").status).toBe(201)
-  answers.push(send("GET", THING.replace("v1", "v2")))
   for (const { status, body } of answers) {
     expect([status, body.message]).toEqual([
       400,

@@ -1,4 +1,6 @@
 import { type ApiRequest, type ApiResponse, cloneJson, groupKindOf } from "#core"
+import { formatTime } from "../time/duration.ts"
+import { Webhooks } from "./admission/Webhooks.ts"
 import type { ApiServer, ApiServerOptions, StoreEvent } from "./ApiServer.ts"
 import { BOOTSTRAP } from "./bootstrap.ts"
 import { bundledCatalogue } from "./catalogue/bundled.ts"
@@ -7,10 +9,10 @@ import { describeServer } from "./discovery/discovery.ts"
 import { Registry } from "./discovery/Registry.ts"
 import { ApiError, pageNotFound } from "./rest/ApiError.ts"
 import type { Call, Server } from "./rest/Call.ts"
+import { isOfEventsGroup, loadEvent } from "./rest/events.ts"
 import { route } from "./rest/route.ts"
 import { checkVerb, serve } from "./rest/serve.ts"
 import { startWatch } from "./rest/watch.ts"
-import { formatTime } from "./shape/decode.ts"
 import { Allocations } from "./store/Allocations.ts"
 import { asKubeObject, Store } from "./store/Store.ts"
 
@@ -18,10 +20,15 @@ export type * from "./ApiServer.ts"
 export { buildCatalogue, type CatalogueDocuments } from "./catalogue/buildCatalogue.ts"
 export { bundledCatalogue }
 
-function makeServer({ now, random, catalogue, state }: ApiServerOptions): Server {
+function makeServer(
+  { now, random, catalogue, state }: ApiServerOptions,
+  findResource: Server["findResource"],
+): Server {
   const store = new Store(state?.resourceVersion ?? 0)
   const allocations = new Allocations()
-  for (const object of state?.objects ?? []) store.load(groupKindOf(object), cloneJson(object))
+  for (const object of state?.objects ?? []) {
+    if (!isOfEventsGroup(object)) store.load(groupKindOf(object), cloneJson(object))
+  }
   for (const service of store.list("Service")) allocations.replace(undefined, service)
   store.subscribe(({ type, object, previous }) => {
     allocations.replace(previous, type === "DELETED" ? undefined : object)
@@ -32,7 +39,16 @@ function makeServer({ now, random, catalogue, state }: ApiServerOptions): Server
     if (second !== last.second) last = { second, text: formatTime(second * 1000) }
     return last.text
   }
-  return { catalogue: catalogue ?? bundledCatalogue(), store, allocations, timestamp, random }
+  const webhooks = new Webhooks(random)
+  return {
+    catalogue: catalogue ?? bundledCatalogue(),
+    store,
+    allocations,
+    timestamp,
+    random: webhooks.random,
+    webhooks,
+    findResource,
+  }
 }
 
 function refusal(error: unknown): ApiResponse {
@@ -41,32 +57,41 @@ function refusal(error: unknown): ApiResponse {
 }
 
 export function makeApiServer(options: ApiServerOptions): ApiServer {
-  const server = makeServer(options)
-  const { store, catalogue } = server
+  const server: Server = makeServer(options, (apiVersion, plural) =>
+    registry.find(apiVersion, plural),
+  )
+  const { store } = server
   const registry = new Registry(server)
+  for (const event of options.state?.objects.filter(isOfEventsGroup) ?? []) loadEvent(server, event)
 
-  function answer(request: ApiRequest): ApiResponse {
+  function answer(request: ApiRequest, asOf?: number): ApiResponse {
     let call: Call | undefined
     let response: ApiResponse
     try {
       call = route(server, registry, request)
-      response = call ? serve(call) : describeServer(catalogue, registry, request)
+      if (call && asOf !== undefined)
+        call = { ...call, asOf: Math.max(asOf, store.floorOf(call.resource.groupKind)) }
+      response = call ? serve(call) : describeServer(server, registry, request)
     } catch (error) {
       response = refusal(error)
     }
+    const notice = call?.resource.notice?.()
+    if (notice) call?.warnings.push(notice)
     return call?.warnings.length ? { ...response, warnings: [...new Set(call.warnings)] } : response
   }
 
   const runControllers = startControllers(server, answer)
-  if (!options.state) BOOTSTRAP.forEach(answer)
+  if (!options.state) for (const request of BOOTSTRAP) answer(request)
   runControllers()
 
   return {
     handle: (request) => {
-      const response = answer(request)
+      const response = server.webhooks.during(request, () => answer(request))
       runControllers()
       return response
     },
+    handleAsOf: (request, version) =>
+      server.webhooks.during(request, () => answer(request, version)),
     watch: (request, sink) => {
       try {
         const call = route(server, registry, request)
@@ -79,6 +104,7 @@ export function makeApiServer(options: ApiServerOptions): ApiServer {
     },
     subscribe: (listener) => store.subscribe((change) => listener(change as StoreEvent)),
     objects: (groupKind, namespace) => store.list(groupKind, namespace).map(asKubeObject),
+    webhooks: server.webhooks,
     compact: () => store.compact(),
     state: () => ({
       resourceVersion: store.revision,

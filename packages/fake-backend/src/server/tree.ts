@@ -1,6 +1,6 @@
 // Access to JSON that has been checked against its schema, with Go's zero values for what is absent.
 
-import { setOwn } from "#core"
+import { isRecord, setOwn } from "#core"
 
 /** An object that the request in hand may change. Stored objects are never changed. */
 export type Tree = Record<string, unknown>
@@ -8,15 +8,12 @@ export type Tree = Record<string, unknown>
 const NO_TREE: Tree = Object.freeze({})
 const NO_ITEMS: ReadonlyArray<never> = Object.freeze([])
 
-export const isTree = (value: unknown): value is Tree =>
-  typeof value === "object" && value !== null && !Array.isArray(value)
-
 export const own = (tree: Tree, key: string): unknown =>
   Object.hasOwn(tree, key) ? tree[key] : undefined
 
 export function optional(tree: Tree | undefined, key: string): Tree | undefined {
   const value = tree?.[key]
-  return isTree(value) ? value : undefined
+  return isRecord(value) ? value : undefined
 }
 
 /** For reading: the stand-in for an absent child is frozen. */
@@ -44,6 +41,7 @@ export function int(tree: Tree | undefined, key: string): number {
 }
 
 export const metaOf = (object: Tree): Tree => child(object, "metadata")
+export const nameOf = (object: Tree): string => text(metaOf(object), "name")
 export const specOf = (object: Tree): Tree => child(object, "spec")
 
 /** Sets a key, or removes it when there is no value. */

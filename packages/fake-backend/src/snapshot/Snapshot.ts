@@ -29,6 +29,8 @@ export interface SnapshotContents {
   /** Left out for the bundled one. */
   readonly catalogue: Catalogue | undefined
   readonly state: ServerState
+  /** Whether its workloads make Pods. */
+  readonly pods?: boolean
 }
 
 /** The snapshot is damaged, or was written by a newer kubeplan. */
@@ -40,7 +42,7 @@ export class InvalidSnapshot extends Data.TaggedError("InvalidSnapshot")<{
   }
 }
 
-export const writeSnapshot = ({ time, catalogue, state }: SnapshotContents): Snapshot =>
+export const writeSnapshot = ({ time, catalogue, state, pods }: SnapshotContents): Snapshot =>
   cloneJson({
     format: FORMAT,
     version: VERSION,
@@ -48,6 +50,7 @@ export const writeSnapshot = ({ time, catalogue, state }: SnapshotContents): Sna
     resourceVersion: state.resourceVersion,
     objects: state.objects,
     catalogue,
+    pods: pods || undefined,
   })
 
 function refuse(detail: string): never {
@@ -145,5 +148,6 @@ export function readSnapshot(input: Snapshot | string): SnapshotContents {
     time,
     catalogue: checkCatalogue(snapshot["catalogue"]),
     state: { resourceVersion, objects },
+    pods: snapshot["pods"] === true,
   }
 }

@@ -41,9 +41,11 @@ const BUILT_IN_GROUP = /^([^.]+|.+\.k8s\.io)\//
 const read = Effect.fnUntraced(function* (transport: Transport, path: string) {
   const subject = { apiVersion: path, kind: "The document" }
   const request = { method: "GET", path, headers: { accept: "application/json" } } as const
-  const response = yield* withDeadline(transport.send(request), DEFAULT_REQUEST_TIMEOUT_MS).pipe(
-    Effect.mapError((cause) => errorFromTransport(subject, cause)),
-  )
+  const response = yield* withDeadline(
+    transport.send(request),
+    DEFAULT_REQUEST_TIMEOUT_MS,
+    transport,
+  ).pipe(Effect.mapError((cause) => errorFromTransport(subject, cause)))
   return response.status === 200
     ? response.body
     : yield* errorFromResponse(subject, request, response)
@@ -141,7 +143,8 @@ export const captureCluster = Effect.fnUntraced(function* (
 
   const listKind = (kind: KindRef): Effect.Effect<ReadonlyArray<KubeObject>, ClusterError> =>
     cluster.list(kind).pipe(
-      // Every deprecated kind is listed too, and nobody is to blame for that.
+      // Deprecated kinds are listed too. The user did not ask for them, so their warnings are
+      // dropped.
       Effect.provideService(Warnings, () => Effect.void),
       Effect.map(({ items }) => items),
       Effect.catchTag("Forbidden", (error) =>

@@ -17,7 +17,7 @@ interface Timer extends HeapEntry {
 
 /** A chain of fibers can go one turn of the event loop without running any of them. */
 const QUIET_TURNS = 2
-/** So many jumps without a write are an endless loop, which is then slowed to real time. */
+/** This many jumps without a write count as an endless loop, which is then slowed to real time. */
 const RUNAWAY_JUMPS = 10_000
 const LONGEST_TIMEOUT = 2 ** 31 - 1
 
@@ -37,7 +37,8 @@ export class Timeline {
   #turning = false
   #jumps = 0
   #paces = 0
-  /** Time may jump as far as this whatever else holds. */
+  #isDriven = false
+  /** Time may jump up to this point even while it is paced or driven. */
   #granted = -Infinity
   #alarm: { readonly due: number; readonly handle: ReturnType<typeof setTimeout> } | undefined
 
@@ -82,12 +83,25 @@ export class Timeline {
     return this.#counted((change) => (this.#paces += change))
   }
 
+  /** From now on, time passes only in `advance`. */
+  drive(): void {
+    this.#isDriven = true
+  }
+
+  /** When the timers of this kind are due, in no particular order. */
+  dues(kind: TimerKind): number[] {
+    return this.#timers.all.filter((timer) => timer.kind === kind).map(({ due }) => due)
+  }
+
   /** Something is running, so time must not jump yet. */
   busy(): void {
     this.#quietTurns = 0
   }
 
-  /** The cluster changed or the test acted, so the sleeps so far were no endless loop. */
+  /**
+   * Resets the count of jumps. The cluster changed or the test acted, so this is not an endless
+   * loop.
+   */
   progressed(): void {
     const slowed = this.#jumps >= RUNAWAY_JUMPS
     this.#jumps = 0
@@ -137,6 +151,7 @@ export class Timeline {
     if (!next || !(this.#real || this.#awaited())) return this.#disarm()
     const slow = this.#real || this.#paces > 0 || this.#jumps >= RUNAWAY_JUMPS
     const reached = next.due <= Math.max(this.#granted, this.#exactNow())
+    if (this.#isDriven && !reached) return
     if (slow && !reached) this.#arm(next.due)
     else this.#fireAt(next.due)
   }

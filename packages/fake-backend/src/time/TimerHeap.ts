@@ -17,6 +17,11 @@ export class TimerHeap<Entry extends HeapEntry> {
     return this.#entries[0]
   }
 
+  /** In no particular order. */
+  get all(): ReadonlyArray<Entry> {
+    return this.#entries
+  }
+
   add(entry: Entry): void {
     entry.position = this.#entries.push(entry) - 1
     this.#reorder(entry)

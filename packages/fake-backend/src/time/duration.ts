@@ -15,5 +15,5 @@ export function toMilliseconds(input: DurationInput, what: string): number {
 }
 
 /** A Kubernetes timestamp, which has whole seconds. */
-export const timestamp = (milliseconds: number): string =>
+export const formatTime = (milliseconds: number): string =>
   `${new Date(milliseconds).toISOString().slice(0, 19)}Z`

@@ -4,7 +4,7 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Random from "effect/Random"
 import * as Scheduler from "effect/Scheduler"
-import { Entropy, Watchdog } from "#core"
+import { Entropy, Interval, Watchdog } from "#core"
 import { seededRandom } from "./seeded.ts"
 import type { Timeline, TimerKind } from "./Timeline.ts"
 
@@ -53,6 +53,7 @@ export function deterministicReferences(timeline: Timeline, seed: string): Conte
     Context.add(Clock.Clock, clockOf(timeline)),
     Context.add(Scheduler.Scheduler, schedulerOf(timeline)),
     Context.add(Watchdog, sleepAs(timeline, "deadline")),
+    Context.add(Interval, sleepAs(timeline, "background")),
     Context.add(Entropy, (length) => Uint8Array.from({ length }, () => entropy() * 256)),
     Context.add(Random.Random, {
       nextDoubleUnsafe: random,

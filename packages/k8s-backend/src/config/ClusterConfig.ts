@@ -5,6 +5,8 @@ export interface ClusterConfig {
   /** May have a path, which then comes before every request's. */
   readonly server: URL
   readonly proxy: URL | undefined
+  /** The authorities to trust, in PEM, if the credentials name none. */
+  readonly systemAuthorities: () => Array<string>
   readonly namespace: string
   readonly compress: boolean
   readonly credentials: CredentialSource

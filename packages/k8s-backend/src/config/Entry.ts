@@ -1,6 +1,10 @@
 import { dirname, resolve } from "node:path"
-import { isRecord, type JsonRecord, valueAt } from "#core"
+import { isRecord, type JsonRecord, stringAt, valueAt } from "#core"
 import { KubeconfigError } from "./errors.ts"
+
+/** kubectl reads YAML 1.1, in which these are booleans. As names, they stay text. */
+const YES = /^(?:y|Y|yes|Yes|YES|on|On|ON)$/
+const NO = /^(?:n|N|no|No|NO|off|Off|OFF)$/
 
 /** A cluster, user or context of a kubeconfig. A field of the wrong type is an error. */
 export class Entry {
@@ -25,6 +29,8 @@ export class Entry {
   }
 
   flag(key: string): boolean {
+    const word = stringAt(this.fields, key) ?? ""
+    if (YES.test(word) || NO.test(word)) return YES.test(word)
     return this.#typed(key, "true or false", (value) => typeof value === "boolean") ?? false
   }
 

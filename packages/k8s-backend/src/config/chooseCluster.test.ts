@@ -1,4 +1,4 @@
-import { mkdirSync } from "node:fs"
+import { mkdirSync, writeFileSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import { inspect } from "node:util"
 import { describe, expect, it } from "vitest"
@@ -78,6 +78,23 @@ it("merges the files of KUBECONFIG, the first to speak winning", async () => {
   expect(choose({ context: "shop", namespace: "mine" }, variables).namespace).toBe("mine")
 })
 
+it.each([
+  ["UTF-8 with a mark", (text) => Buffer.from(`\uFEFF${text}`)],
+  ["UTF-16LE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le")],
+  ["UTF-16BE", (text) => Buffer.from(`\uFEFF${text}`, "utf16le").swap16()],
+  ["Latin-1", (text) => Buffer.from(text, "latin1")],
+])("reads a kubeconfig and the files that it names in %s", async (_, encode) => {
+  const { dir, choose } = machine()
+  const kubeconfig = kubeconfigOf({ server, "certificate-authority": "ca" }, { tokenFile: "token" })
+  writeFileSync(join(dir, "config"), encode(`# café\r\n${JSON.stringify(kubeconfig)}`))
+  writeFileSync(join(dir, "token"), encode("secret\r\n"))
+  writeFileSync(join(dir, "ca"), encode("-----END CERTIFICATE-----\r"))
+  expect(await choose({ kubeconfigPath: join(dir, "config") }).credentials({})).toMatchObject({
+    headers: { authorization: "Bearer secret" },
+    tls: { ca: "-----END CERTIFICATE-----\n" },
+  })
+})
+
 it("says so when no cluster is configured, and never falls back to localhost", () => {
   const { dir, write, choose } = machine()
   expect(errorOf(() => choose({}, inPod))).toMatchObject({
@@ -104,6 +121,9 @@ describe("a bad kubeconfig is refused by name, without being quoted", () => {
 
   it.each([
     ["users:\n- user: {token: CANARY\n  x", /not valid YAML \(line \d\)/],
+    ["```yaml\nkind: CANARY\n```", /\(line 1\): a Markdown code fence/],
+    ["kind:\u00a0CANARY\nusers: []", /\(line 1\): a no-break space/],
+    ["users:\n- user:\n\ttoken: CANARY", /\(line 3\): tab characters/],
     ["CANARY", /not a kubeconfig/],
     ["clusters: CANARY", /clusters must be a list of maps/],
     ["current-context: gone\ncontexts: [{name: here}]", /no context "gone" \(defined: "here"\)/],

@@ -3,6 +3,7 @@ import { kubeconfigCredentials } from "../credentials/kubeconfigCredentials.ts"
 import type { ClusterConfig, Environment } from "./ClusterConfig.ts"
 import type { Entry } from "./Entry.ts"
 import { chooseProxy } from "./proxyChoice.ts"
+import { systemAuthorities } from "./systemAuthorities.ts"
 
 export interface Selection {
   readonly cluster: Entry
@@ -25,10 +26,11 @@ function serverOf(cluster: Entry): URL {
 export function configFromEntries(selection: Selection, environment: Environment): ClusterConfig {
   const { cluster, user, namespace } = selection
   const server = serverOf(cluster)
-  const credentials = kubeconfigCredentials(cluster, user, server)
+  const credentials = kubeconfigCredentials(cluster, user, server, environment)
   return {
     server,
     proxy: chooseProxy(cluster, server, environment),
+    systemAuthorities: () => systemAuthorities(environment),
     namespace: namespace || "default",
     compress: !cluster.flag("disable-compression"),
     credentials: selection.credentials?.(credentials) ?? credentials,

@@ -29,8 +29,9 @@ const renamed = (source: unknown, names: Readonly<Record<string, string>>) =>
   Object.fromEntries(Object.entries(names).map(([to, from]) => [to, valueAt(source, from)]))
 
 /**
- * The current context of a host's client-node `KubeConfig`. Exec plugins and token files are
- * handled here, since client-node neither shares one run of a plugin nor reacts to a 401.
+ * The current context of a host's client-node `KubeConfig`. Exec plugins, token files and OIDC are
+ * handled here, since client-node does not share one run of a plugin, react to a 401, or succeed
+ * in an OIDC refresh.
  */
 export function selectFromHost(host: KubeConfigLike): Selection {
   const current = host.getCurrentCluster()
@@ -41,14 +42,17 @@ export function selectFromHost(host: KubeConfigLike): Selection {
 
   const user = host.getCurrentUser?.()
   const tokenFile = stringAt(user, "authProvider", "config", "tokenFile")
-  const isOurs = tokenFile !== undefined || "command" in recordAt(user, "exec")
+  const oidc = stringAt(user, "authProvider", "name") === "oidc" && recordAt(user, "authProvider")
+  const isOurs = tokenFile !== undefined || oidc !== false || "command" in recordAt(user, "exec")
   const context = host.getContextObject?.(host.getCurrentContext?.() ?? "")
   return {
     cluster: new Entry(SOURCE, "the current cluster", renamed(current, CLUSTER_FIELDS)),
     user: new Entry(
       SOURCE,
       "the current user",
-      isOurs ? { ...renamed(user, USER_FIELDS), tokenFile } : {},
+      isOurs
+        ? { ...renamed(user, USER_FIELDS), tokenFile, "auth-provider": oidc || undefined }
+        : {},
     ),
     namespace: stringAt(context, "namespace")?.trim(),
     ...(!isOurs && { credentials: (base) => delegateTo(host, current.server, base) }),

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { join } from "node:path"
 import type { Environment } from "./ClusterConfig.ts"
 import { Entry } from "./Entry.ts"
 import type { Selection } from "./fromEntries.ts"
+import { readText } from "./readText.ts"
 
 /** The service account of the pod that this process runs in, if it does. */
 export function selectInCluster({
@@ -23,6 +24,6 @@ export function selectInCluster({
     user: new Entry(serviceAccountDir, "the pod's service account", { tokenFile }),
     namespace:
       variables["POD_NAMESPACE"] ||
-      (existsSync(namespaceFile) ? readFileSync(namespaceFile, "utf8").trim() : undefined),
+      (existsSync(namespaceFile) ? readText(namespaceFile).trim() : undefined),
   }
 }

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs"
-import { load, YAMLException } from "js-yaml"
-import { isRecord } from "#core"
+import { DEFAULT_SCHEMA, loadAll, Type, YAMLException } from "js-yaml"
+import { isRecord, mishapNear } from "#core"
 import { Entry } from "./Entry.ts"
 import { KubeconfigError } from "./errors.ts"
+import { readText } from "./readText.ts"
 
 /** Several files as one: the first to set the current context, or to define a name, wins. */
 export interface Kubeconfig {
@@ -13,11 +13,14 @@ export interface Kubeconfig {
 
 export type Section = "cluster" | "user" | "context"
 
-function readText(file: string): string | undefined {
+/** No field of a kubeconfig is a date, so what looks like one is text. */
+const schema = DEFAULT_SCHEMA.extend({
+  implicit: [new Type("tag:yaml.org,2002:timestamp", { kind: "scalar", resolve: () => false })],
+})
+
+function readIfPresent(file: string): string | undefined {
   try {
-    const bytes = readFileSync(file)
-    // Windows PowerShell redirects output as UTF-16.
-    return bytes.toString(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf16le" : "utf8")
+    return readText(file)
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException
     if (code === "ENOENT" || code === "ENOTDIR") return undefined
@@ -25,14 +28,24 @@ function readText(file: string): string | undefined {
   }
 }
 
+/**
+ * Describes a YAML error in our own words, since the parser's message may quote a token from the
+ * file.
+ */
+function whereAndWhy(error: unknown, text: string): string {
+  if (!(error instanceof YAMLException) || !error.mark) return ""
+  const mishap = mishapNear(text, error.mark.line)
+  const cause = mishap?.detail ?? (error.reason.startsWith("tab ") ? error.reason : undefined)
+  return ` (line ${(mishap ?? error.mark).line + 1})${cause ? `: ${cause}` : ""}`
+}
+
 function parse(file: string, text: string): Entry {
   let document: unknown
   try {
-    document = load(text, { json: true }) ?? {}
+    // Like kubectl, read the first document only.
+    document = loadAll(text, null, { json: true, schema })[0] ?? {}
   } catch (error) {
-    // The parser's own message quotes the lines around the fault.
-    const line = error instanceof YAMLException && error.mark ? error.mark.line + 1 : undefined
-    throw new KubeconfigError({ file, detail: `is not valid YAML${line ? ` (line ${line})` : ""}` })
+    throw new KubeconfigError({ file, detail: `is not valid YAML${whereAndWhy(error, text)}` })
   }
   if (!isRecord(document)) throw new KubeconfigError({ file, detail: "is not a kubeconfig" })
   return new Entry(file, "kubeconfig", document)
@@ -54,7 +67,7 @@ export function readKubeconfig(
   { mustExist }: { readonly mustExist: boolean },
 ): Kubeconfig {
   const documents = files.flatMap((file) => {
-    const text = readText(file)
+    const text = readIfPresent(file)
     if (text !== undefined) return [parse(file, text)]
     if (mustExist) throw new KubeconfigError({ file, detail: "does not exist" })
     return []

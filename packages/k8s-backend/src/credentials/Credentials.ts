@@ -1,4 +1,9 @@
-import { jsonEquals, TransportFailure } from "#core"
+import { jsonEquals, toBase64, TransportFailure } from "#core"
+
+/** Long enough for a person to log in through a browser. */
+export const LOGIN_LIMIT_MS = 180_000
+const MIN_FAILURE_KEPT_MS = 1000
+const MAX_FAILURE_KEPT_MS = 10_000
 
 export type Headers = Readonly<Record<string, string | Array<string>>>
 
@@ -36,8 +41,7 @@ export function bearer(token: string): Headers {
   return { authorization: `Bearer ${token}` }
 }
 
-export const basic = (userAndPassword: string): string =>
-  `Basic ${Buffer.from(userAndPassword).toString("base64")}`
+export const basic = (userAndPassword: string): string => `Basic ${toBase64(userAndPassword)}`
 
 /** Keeps credentials until they expire or are rejected, and asks for new ones once at a time. */
 export class CredentialCache {
@@ -46,6 +50,9 @@ export class CredentialCache {
   #current: Credentials | undefined
   #refreshing: Promise<Credentials> | undefined
   #wasRejected = false
+  #failure: { readonly error: unknown; readonly keptUntil: number } | undefined
+  #askedAt: number | undefined
+  #pastWaitMs = 0
 
   constructor(source: CredentialSource) {
     this.#source = source
@@ -55,6 +62,19 @@ export class CredentialCache {
     const current = this.#current
     if (current && !this.#wasRejected && Date.now() < current.expiresAt) return current
     return (this.#refreshing ??= this.#refresh().finally(() => (this.#refreshing = undefined)))
+  }
+
+  /**
+   * Makes the next request read the credentials again. After a failed handshake, the certificate's
+   * file may hold a newer one.
+   */
+  expire(): void {
+    this.#current &&= { ...this.#current, expiresAt: 0 }
+  }
+
+  /** All the time that the source has taken so far. */
+  waitedMs(): number {
+    return this.#pastWaitMs + (this.#askedAt === undefined ? 0 : performance.now() - this.#askedAt)
   }
 
   /** After a 401: other credentials to try, if the source has any. */
@@ -73,9 +93,21 @@ export class CredentialCache {
   }
 
   async #refresh(): Promise<Credentials> {
+    if (this.#failure && Date.now() < this.#failure.keptUntil) throw this.#failure.error
     const { signal } = this.#released
-    this.#current = await this.#source({ wasRejected: this.#wasRejected, signal })
-    this.#wasRejected = false
-    return this.#current
+    const askedAt = (this.#askedAt = performance.now())
+    try {
+      this.#current = await this.#source({ wasRejected: this.#wasRejected, signal })
+      this.#wasRejected = false
+      return this.#current
+    } catch (error) {
+      // Retries get the same failure for a while, so that a cancelled login does not open again.
+      const keptMs = MIN_FAILURE_KEPT_MS + 4 * (performance.now() - askedAt)
+      this.#failure = { error, keptUntil: Date.now() + Math.min(keptMs, MAX_FAILURE_KEPT_MS) }
+      throw error
+    } finally {
+      this.#pastWaitMs = this.waitedMs()
+      this.#askedAt = undefined
+    }
   }
 }

@@ -1,10 +1,12 @@
 import type { RequestOptions } from "node:https"
 import type { Entry } from "../config/Entry.ts"
+import { loadOnDemand } from "../config/loadOnDemand.ts"
 import {
   basic,
   type Credentials,
   type CredentialSource,
   credentialsFailure,
+  LOGIN_LIMIT_MS,
 } from "./Credentials.ts"
 
 /** What is used of a `KubeConfig` of @kubernetes/client-node. Versions 1.4 and 2 both fit. */
@@ -16,7 +18,7 @@ export interface KubeConfigLike {
   getContextObject?(name: string): object | null
 }
 
-const PROVIDERS = ["oidc", "azure", "gcp"]
+const PROVIDERS = ["azure", "gcp"]
 
 const pemOf = (value: unknown): string | undefined => {
   if (Array.isArray(value)) return value.map(pemOf).join("\n")
@@ -25,14 +27,22 @@ const pemOf = (value: unknown): string | undefined => {
 
 async function optionsFrom(host: KubeConfigLike): Promise<RequestOptions> {
   const options: RequestOptions = { headers: {} }
+  let timer: NodeJS.Timeout | undefined
+  // A request's deadline does not run meanwhile, so this wait needs a limit of its own.
+  const limit = new Promise((_, reject) => {
+    const late = new Error(`it did not answer within ${LOGIN_LIMIT_MS / 1000} s`)
+    timer = setTimeout(reject, LOGIN_LIMIT_MS, late).unref()
+  })
   try {
-    await host.applyToHTTPSOptions(options)
+    await Promise.race([host.applyToHTTPSOptions(options), limit])
     return options
   } catch (error) {
     // A JSON error quotes its input, which may be a token.
     const isQuotable = error instanceof Error && !(error instanceof SyntaxError)
     const cause = isQuotable ? error.message : "an answer could not be read"
     throw credentialsFailure(`the KubeConfig gave no credentials: ${cause}`)
+  } finally {
+    clearTimeout(timer)
   }
 }
 
@@ -64,19 +74,22 @@ export const delegateTo =
     return overlay(stored, await optionsFrom(host))
   }
 
-/** Leaves a kubeconfig's `auth-provider` to client-node, which is slow to load. */
+/** Leaves the `azure` and `gcp` providers to client-node, which is slow to load. */
 export function authProvider(
   provider: Entry,
   server: string,
   base: CredentialSource,
 ): CredentialSource {
   if (!PROVIDERS.includes(provider.text("name") ?? "")) {
-    throw provider.error(`name must be one of ${PROVIDERS.join(", ")}`)
+    throw provider.error(`name must be one of oidc, ${PROVIDERS.join(", ")}`)
   }
   let source: CredentialSource | undefined
   return async (request) => {
     if (!source) {
-      const { KubeConfig } = await import("@kubernetes/client-node")
+      const { KubeConfig } = await loadOnDemand(
+        "@kubernetes/client-node",
+        import("@kubernetes/client-node"),
+      )
       const host = new KubeConfig()
       const cluster = { name: "cluster", server, skipTLSVerify: false }
       host.loadFromClusterAndUser(cluster, { name: "user", authProvider: provider.fields })

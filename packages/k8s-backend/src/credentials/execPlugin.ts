@@ -1,18 +1,17 @@
 import { spawn } from "node:child_process"
-import { stringAt, valueAt } from "#core"
+import { stringAt, toBase64, valueAt } from "#core"
 import type { Entry } from "../config/Entry.ts"
 import {
   bearer,
   type CredentialSource,
   credentialsFailure,
   type Headers,
+  LOGIN_LIMIT_MS,
   type TlsSettings,
 } from "./Credentials.ts"
 
 const API_VERSIONS = ["client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1"]
 const CLUSTER_EXTENSION = "client.authentication.k8s.io/exec"
-/** Long enough for a person to log in through a browser. */
-const TIME_LIMIT_MS = 180_000
 const MAX_OUTPUT_LENGTH = 1 << 20
 
 interface Plugin {
@@ -58,7 +57,7 @@ function clusterInfo(cluster: Entry, tls: TlsSettings): object {
     server: cluster.text("server"),
     "tls-server-name": tls.serverName,
     "insecure-skip-tls-verify": tls.insecure || undefined,
-    "certificate-authority-data": tls.ca && Buffer.from(tls.ca).toString("base64"),
+    "certificate-authority-data": tls.ca && toBase64(tls.ca),
     "proxy-url": cluster.text("proxy-url"),
     config: valueAt(extension?.fields, "extension") ?? null,
   }
@@ -83,7 +82,7 @@ function run(plugin: Plugin, cluster: object | undefined, signal: AbortSignal): 
       child.stdout.destroy()
       reject(failure(plugin, what))
     }
-    const timer = setTimeout(fail, TIME_LIMIT_MS, `did not end within ${TIME_LIMIT_MS / 1000} s`)
+    const timer = setTimeout(fail, LOGIN_LIMIT_MS, `did not end within ${LOGIN_LIMIT_MS / 1000} s`)
     let output = ""
     child.stdout.setEncoding("utf8").on("data", (text: string) => {
       output += text

@@ -1,16 +1,18 @@
-import { readFileSync } from "node:fs"
 import { createSecureContext } from "node:tls"
+import type { Environment } from "../config/ClusterConfig.ts"
 import type { Entry } from "../config/Entry.ts"
 import { authProvider } from "./clientNode.ts"
 import { basic, bearer, type CredentialSource, type Headers } from "./Credentials.ts"
 import { execPlugin } from "./execPlugin.ts"
+import { oidcProvider } from "./oidc/oidcProvider.ts"
+import { fileAt, pemAt } from "./pem.ts"
 
 /** How soon a rotated token, certificate or authority is noticed without a 401. */
 const REREAD_MS = 10_000
 
 /** Reads now, so that a fault shows before any request, and later keeps the last good value. */
-function rereading<A>(read: () => A): () => A {
-  let last = read()
+function rereading<A>(read: () => A, first: A = read()): () => A {
+  let last = first
   return () => {
     try {
       last = read()
@@ -19,22 +21,6 @@ function rereading<A>(read: () => A): () => A {
     }
     return last
   }
-}
-
-function fileAt(entry: Entry, key: string): string | undefined {
-  const path = entry.path(key)
-  try {
-    return path && readFileSync(path, "utf8")
-  } catch (error) {
-    throw entry.error(`cannot read the ${key} ${path} (${(error as NodeJS.ErrnoException).code})`)
-  }
-}
-
-function pemAt(entry: Entry, key: string): string | undefined {
-  const data = entry.text(`${key}-data`)
-  const pem = data ? Buffer.from(data, "base64").toString() : fileAt(entry, key)
-  if (pem === undefined || pem.includes("-----END ")) return pem
-  throw entry.error(`the ${key} is not in PEM format`)
 }
 
 function clientCertificate(user: Entry): { cert?: string; key?: string } {
@@ -50,18 +36,25 @@ function clientCertificate(user: Entry): { cert?: string; key?: string } {
   return { cert, key }
 }
 
-function authorization(user: Entry): Headers {
-  const hasFile = user.text("tokenFile") !== undefined
-  const token = (hasFile ? fileAt(user, "tokenFile") : user.text("token"))?.trim()
-  if (token !== undefined) {
-    try {
-      return bearer(token)
-    } catch (error) {
-      throw user.error((error as Error).message)
-    }
+function tokenHeader(user: Entry, token: string): Headers {
+  try {
+    return bearer(token.trim())
+  } catch (error) {
+    throw user.error((error as Error).message)
   }
+}
+
+/** As in kubectl, a `tokenFile` wins, and a `token` beside it serves until the file can be read. */
+function authorizationReader(user: Entry): () => Headers {
+  const token = user.text("token")
   const name = user.text("username")
-  return name ? { authorization: basic(`${name}:${user.text("password") ?? ""}`) } : {}
+  const written = (): Headers => {
+    if (token) return tokenHeader(user, token)
+    return name ? { authorization: basic(`${name}:${user.text("password") ?? ""}`) } : {}
+  }
+  if (!user.text("tokenFile")) return rereading(written)
+  const fromFile = (): Headers => tokenHeader(user, fileAt(user, "tokenFile") ?? "")
+  return rereading(fromFile, token ? written() : fromFile())
 }
 
 const headerName = (text: string): string =>
@@ -94,7 +87,12 @@ function impersonation(user: Entry): Headers {
 }
 
 /** The credentials of a kubeconfig's user, with the trust settings of its cluster. */
-export function kubeconfigCredentials(cluster: Entry, user: Entry, server: URL): CredentialSource {
+export function kubeconfigCredentials(
+  cluster: Entry,
+  user: Entry,
+  server: URL,
+  environment: Environment,
+): CredentialSource {
   const impersonating = impersonation(user)
   if (server.protocol === "http:") {
     // Like kubectl, send no credentials in the clear.
@@ -104,8 +102,11 @@ export function kubeconfigCredentials(cluster: Entry, user: Entry, server: URL):
   const insecure = cluster.flag("insecure-skip-tls-verify")
   const serverName = cluster.text("tls-server-name")
   const readAuthority = rereading(() => pemAt(cluster, "certificate-authority"))
+  if (insecure && readAuthority() !== undefined) {
+    throw cluster.error("has both a certificate-authority and insecure-skip-tls-verify; remove one")
+  }
   const readCertificate = rereading(() => clientCertificate(user))
-  const readAuthorization = rereading(() => authorization(user))
+  const readAuthorization = authorizationReader(user)
   const stored: CredentialSource = () =>
     Promise.resolve({
       headers: { ...impersonating, ...readAuthorization() },
@@ -117,6 +118,7 @@ export function kubeconfigCredentials(cluster: Entry, user: Entry, server: URL):
   const provider = user.child("auth-provider")
   if (!exec && !provider) return stored
   if ("authorization" in readAuthorization()) return stored
+  if (provider?.text("name") === "oidc") return oidcProvider(user, environment, stored)
   if (provider) return authProvider(provider, server.href, stored)
   return exec && !readCertificate().cert ? execPlugin(exec, cluster, stored) : stored
 }

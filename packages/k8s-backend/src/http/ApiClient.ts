@@ -1,9 +1,10 @@
-import { jsonEquals, TransportFailure } from "#core"
+import { isError, jsonEquals, messageOf, TransportFailure } from "#core"
 import type { ClusterConfig } from "../config/ClusterConfig.ts"
 import { CredentialCache, type Credentials, type Headers } from "../credentials/Credentials.ts"
-import { Dialer } from "./Dialer.ts"
+import { Dialer, isTlsRefusal, tlsFailure } from "./Dialer.ts"
 import type { Exchange, HttpRequest, HttpResponse } from "./Exchange.ts"
 import { Pool } from "./Pool.ts"
+import { MAX_REDIRECTS, pathToFollow } from "./redirects.ts"
 
 /** Watches have connections of their own, so that however many are open, a write gets through. */
 export type Lane = "requests" | "watches"
@@ -15,6 +16,8 @@ export interface ClientOptions {
 
 export interface AuthorizedResponse extends HttpResponse {
   readonly credentials: Credentials
+  /** The URL of the last request. A redirect's target is relative to it. */
+  readonly url?: string
 }
 
 /** Sends HTTP requests to an API server as the configured user. */
@@ -53,10 +56,18 @@ export class ApiClient {
   }
 
   failureFrom(error: unknown): TransportFailure {
+    const failure = this.#explain(error)
+    if (failure.reason === "tls") this.credentials.expire()
+    return failure
+  }
+
+  #explain(error: unknown): TransportFailure {
     if (error instanceof TransportFailure) return error
-    // A refusal by each of several addresses has a code, and no message.
-    const { message, code } = error as NodeJS.ErrnoException
-    const detail = `no answer from ${this.config.server.origin}: ${message || code}`
+    // In TLS 1.3, a server refuses a client's certificate after the client's side of the handshake.
+    for (let cause = error; isError(cause); cause = cause.cause) {
+      if (isTlsRefusal(cause)) return tlsFailure(this.config.server, cause)
+    }
+    const detail = `no answer from ${this.config.server.origin}: ${messageOf(error)}`
     return new TransportFailure({ reason: "network", message: detail })
   }
 
@@ -77,8 +88,14 @@ export class ApiClient {
       headers: Object.assign(this.headersFor(credentials), headers),
       body,
     }
-    const response = await this.#poolFor(credentials, lane).send(request, exchange)
-    return Object.assign(response, { credentials })
+    const { server } = this.config
+    for (let redirects = 0; ; redirects++) {
+      const response = await this.#poolFor(credentials, lane).send(request, exchange)
+      const next = redirects < MAX_REDIRECTS && pathToFollow(response, server, request.path)
+      if (!next) return Object.assign(response, { credentials, url: server.origin + request.path })
+      response.body.resume()
+      request.path = next
+    }
   }
 
   /** A connection keeps the certificate it was opened with, so a new one needs new connections. */

@@ -24,7 +24,7 @@ export class ConnectionLost extends Error {
   readonly circumstance: "unsent" | "stale" | "unknown"
 
   constructor(circumstance: ConnectionLost["circumstance"], cause?: Error) {
-    super(cause?.message ?? "the connection was closed")
+    super(cause?.message ?? "the connection was closed", { cause })
     this.circumstance = circumstance
   }
 }

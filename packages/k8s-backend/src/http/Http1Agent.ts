@@ -1,6 +1,7 @@
-import { Agent, type IncomingMessage, request } from "node:http"
+import { Agent, type IncomingMessage } from "node:http"
 import type { Socket } from "node:net"
 import { ConnectionLost, type Exchange, type HttpRequest, type HttpResponse } from "./Exchange.ts"
+import { http1Request } from "./http1Request.ts"
 
 /** Shorter than the idle limit of common load balancers. */
 const IDLE_MS = 50_000
@@ -14,12 +15,12 @@ export const responseOf = (message: IncomingMessage): HttpResponse => ({
 
 /** Keep-alive HTTP/1.1 over sockets that `dial` has already tunnelled and secured. */
 export class Http1Agent extends Agent {
-  readonly #host: string
+  readonly #server: URL
   readonly #dial: () => Promise<Socket>
 
   constructor(server: URL, dial: () => Promise<Socket>) {
     super({ keepAlive: true, timeout: IDLE_MS })
-    this.#host = server.host
+    this.#server = server
     this.#dial = dial
   }
 
@@ -30,11 +31,11 @@ export class Http1Agent extends Agent {
   send({ method, path, headers, body }: HttpRequest, exchange: Exchange): Promise<HttpResponse> {
     return new Promise((resolve, reject) => {
       const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) }
-      const sent = request({
+      const sent = http1Request(this.#server, {
         agent: this,
         method,
         path,
-        headers: { ...headers, ...length, host: this.#host },
+        headers: { ...headers, ...length, host: this.#server.host },
       })
       let isAnswered = false
       exchange.stopWith(() => {

@@ -3,6 +3,7 @@ import { gunzip } from "node:zlib"
 import { type ApiResponse, isRecord, type RawWatchEvent, redact } from "#core"
 import type { AuthorizedResponse } from "./ApiClient.ts"
 import type { HttpResponse } from "./Exchange.ts"
+import { redirectOf } from "./redirects.ts"
 
 const KEPT_HEADERS = ["content-type", "etag", "retry-after"]
 const EVENT_TYPES = new Set<unknown>(["ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR"])
@@ -56,6 +57,12 @@ export async function readResponse(response: AuthorizedResponse): Promise<ApiRes
   for (const name of KEPT_HEADERS) {
     const value = received[name]
     if (typeof value === "string") headers[name] = value
+  }
+  // A login page's query may hold a secret.
+  const target = response.url && redirectOf(response, response.url)
+  if (target) {
+    const redirect = `a redirect to ${target.origin}${target.pathname} was not followed`
+    return { status, headers, body: withoutToken(redirect, response) }
   }
   const body = parseIfJson(status < 300 ? text : withoutToken(text, response))
   if (!received.warning) return { status, headers, body }

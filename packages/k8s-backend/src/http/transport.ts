@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import type { ApiRequest, ApiResponse, Transport, TransportFailure, WatchReply } from "#core"
+import { hostOf, portOf } from "../config/proxyChoice.ts"
 import type { ApiClient } from "./ApiClient.ts"
 import { readEvents, readResponse } from "./decoding.ts"
 import { encodeBody, pathWithQuery } from "./encoding.ts"
@@ -61,5 +62,11 @@ export function httpTransport(client: ApiClient): Transport {
       ),
     )
 
-  return { send, watch }
+  const { server } = client.config
+  return {
+    send,
+    watch,
+    server: { url: server.origin + client.basePath, host: hostOf(server), port: portOf(server) },
+    credentialWaitMs: () => client.credentials.waitedMs(),
+  }
 }

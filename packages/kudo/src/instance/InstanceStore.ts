@@ -17,7 +17,7 @@ import { fromSecret, type InstanceRecord, secretRefOf, toSecret } from "./record
 export type StoreError = ClusterError | KudoError | InvalidStatus
 
 /** For requests outside a task, which the engine does not repeat. It gives up after some 6 s. */
-export const patiently = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+export const retryTransient = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
   Effect.retry(request, {
     schedule: Schedule.exponential("100 millis"),
     times: 6,
@@ -29,7 +29,7 @@ export const isInstanceName = (name: string): boolean =>
   name.length <= 63 &&
   name.split(".").every((part) => /^[a-z0-9](?:[-a-z0-9]*[a-z0-9])?$/.test(part))
 
-/** The Secret of one instance. It takes no lock: a run that finds itself overtaken stops. */
+/** The Secret of one instance. It takes no lock: a run that finds itself superseded stops. */
 export class InstanceStore {
   readonly name: InstanceName
   readonly #cluster: ClusterService
@@ -47,7 +47,7 @@ export class InstanceStore {
     const cluster = yield* Cluster
     const namespace = options.namespace || cluster.defaultNamespace
     const store = new InstanceStore(cluster, { instance: options.instance, namespace })
-    if (isInstanceName(options.instance)) store.#stored = yield* patiently(store.#read())
+    if (isInstanceName(options.instance)) store.#stored = yield* retryTransient(store.#read())
     return store
   })
 
@@ -67,12 +67,12 @@ export class InstanceStore {
       this.#read(),
       (live): Effect.Effect<KubeObject, StoreError> => {
         if (live === undefined || !ours.includes(live.record.run.id))
-          return Effect.fail(this.#overtaken())
+          return Effect.fail(this.#superseded())
         this.#stored = live
         return write
       },
     )
-    return patiently(
+    return retryTransient(
       Effect.catchTag(write, ["Conflict", "AlreadyExists", "NotFound"], () => writeOverOurs),
     ).pipe(Effect.map((secret) => void (this.#stored = { secret, record })))
   }
@@ -85,14 +85,14 @@ export class InstanceStore {
   remove(): Effect.Effect<void, StoreError> {
     const remove = Effect.flatMap(this.#read(), (live): Effect.Effect<unknown, StoreError> => {
       if (live === undefined) return Effect.void
-      if (live.record.run.id !== this.record?.run.id) return Effect.fail(this.#overtaken())
+      if (live.record.run.id !== this.record?.run.id) return Effect.fail(this.#superseded())
       const { uid, resourceVersion } = live.secret.metadata
       return this.#cluster.delete(secretRefOf(this.name), { uid, resourceVersion })
     })
-    return Effect.asVoid(patiently(remove))
+    return Effect.asVoid(retryTransient(remove))
   }
 
-  #overtaken(): InstanceError {
+  #superseded(): InstanceError {
     const detail = "another run changed or removed it meanwhile, so this one stopped"
     return new InstanceError({ instance: this.name.instance, detail })
   }

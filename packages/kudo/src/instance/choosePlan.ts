@@ -77,7 +77,7 @@ function choose(wish: Wish, record: InstanceRecord, refuse: (detail: string) => 
   if (run.occasion === "uninstall") {
     return wish.force
       ? choice("install", "deploy")
-      : refuse("it is being deleted; finish that, or use force (--force) to deploy it again")
+      : refuse("it is being deleted; finish that, or use force to deploy it again")
   }
   if (order === 0 && !changed && !isEdited) {
     if (wish.plan === undefined)
@@ -135,7 +135,7 @@ export function choosePlan(wish: Wish, record: InstanceRecord | undefined): Choi
     isUnderWay(record) &&
     !wish.force
   ) {
-    const remedy = "run again with no change to resume it, or use force (--force) to abandon it"
+    const remedy = "run again with no change to resume it, or use force to abandon it"
     refuse(`the plan "${record.run.plan}" has not finished; ${remedy}`)
   }
   return choice

@@ -18,11 +18,15 @@ export interface InstanceReport {
   readonly status: PlanStatus | undefined
 }
 
-/** `undefined` if there is no such instance. */
-export const inspectInstance = (options: {
+export interface InspectOptions {
   readonly instance: string
   readonly namespace?: string | undefined
-}): Effect.Effect<InstanceReport | undefined, StoreError, Cluster> =>
+}
+
+/** `undefined` if there is no such instance. */
+export const inspectInstance = (
+  options: InspectOptions,
+): Effect.Effect<InstanceReport | undefined, StoreError, Cluster> =>
   Effect.map(InstanceStore.open(options), ({ record }) => {
     if (record === undefined) return undefined
     const { operator, operatorVersion, appVersion, parent, children } = record

@@ -18,7 +18,7 @@ import {
   renderPlan,
 } from "../render/renderPlan.ts"
 import { type Choice, choosePlan, CLEANUP } from "./choosePlan.ts"
-import { InstanceStore, isInstanceName, patiently } from "./InstanceStore.ts"
+import { InstanceStore, isInstanceName, retryTransient } from "./InstanceStore.ts"
 import { INSTANCE_FORMAT, type InstanceRecord } from "./record.ts"
 
 export interface InstanceOptions
@@ -79,7 +79,7 @@ const checkServerVersion = Effect.fnUntraced(function* (
   operator: OperatorPackage,
   instance: string,
 ) {
-  const server = yield* patiently((yield* Cluster).serverVersion)
+  const server = yield* retryTransient((yield* Cluster).serverVersion)
   const [major, minor] = numbersOf(operator.kubernetesVersion ?? "0")
   if ((server.major - major || server.minor - minor) >= 0) return
   const detail = `${operator.name} needs Kubernetes ${major}.${minor} or later, and the cluster runs ${server.gitVersion}`

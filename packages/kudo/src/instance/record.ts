@@ -1,5 +1,5 @@
 import type { KubeObject, ObjectRef, PlanStatus } from "kubeplan"
-import { fromBase64, Shape, stringAt, toBase64, utf8Text } from "#core"
+import { fromBase64, Shape, numberAt, stringAt, toBase64, utf8Text } from "#core"
 import { InstanceError } from "../errors.ts"
 import type { InstanceName } from "../render/Renderer.ts"
 
@@ -91,6 +91,11 @@ export function fromSecret({ instance }: InstanceName, secret: KubeObject): Inst
       ? formatProblem(record, { format: INSTANCE_FORMAT, schema: SCHEMA, name: SECRET_KEY })
       : `its type is not ${SECRET_TYPE}`
   if (problem === undefined) return record as InstanceRecord
-  const detail = `the Secret ${secret.metadata.name} cannot be read: ${problem}`
+  const isDamaged =
+    secret["type"] === SECRET_TYPE && (numberAt(record, "format") ?? 0) <= INSTANCE_FORMAT
+  const remedy = isDamaged
+    ? ". Restore it from a backup. Or delete it and run the package with all its parameters, which runs the deploy plan again"
+    : ""
+  const detail = `the Secret ${secret.metadata.name} cannot be read: ${problem}${remedy}`
   throw new InstanceError({ instance, detail })
 }

@@ -8,7 +8,7 @@ import {
   type PlanStatus,
   type RunOptions,
 } from "kubeplan"
-import { identityOf, isWrite } from "#core"
+import { identityOf, isWrite, withOptions } from "#core"
 import { catching } from "../errors.ts"
 import type { OperatorPackage } from "../package/model.ts"
 import type { PackageFailure } from "../plan/compile.ts"
@@ -17,7 +17,8 @@ import { Renderer } from "../render/Renderer.ts"
 import { describeMapping, type MappedVersion, type RenderedPlan } from "../render/renderPlan.ts"
 import type { Choice } from "./choosePlan.ts"
 import { diffOf, engineOptions, instancePlan, keyOf } from "./children.ts"
-import { type InstanceStore, patiently } from "./InstanceStore.ts"
+import { type InstanceStore, retryTransient } from "./InstanceStore.ts"
+import { DIFF_PACKAGE, RUN_PACKAGE } from "./options.ts"
 import { type InstanceOptions, lookAhead, prepare, type Prepared } from "./prepare.ts"
 import type { InstanceRecord } from "./record.ts"
 
@@ -42,7 +43,7 @@ export interface PackageRun extends Chosen {
 
 export interface PackageDiff extends Chosen, PlanDiff {}
 
-const announce = Effect.fnUntraced(function* (
+const reportChoice = Effect.fnUntraced(function* (
   { choice, rendered }: Prepared,
   options: InstanceOptions,
 ) {
@@ -63,8 +64,12 @@ const createNamespace = Effect.fnUntraced(function* (
   const namespace = yield* catching(() =>
     renderNamespace(operator, new Renderer(operator, store.name, choice.supplied), name),
   )
-  if (yield* patiently(cluster.get({ apiVersion: "v1", kind: "Namespace", name }))) return
-  yield* Effect.catchTag(patiently(cluster.create(namespace)), "AlreadyExists", () => Effect.void)
+  if (yield* retryTransient(cluster.get({ apiVersion: "v1", kind: "Namespace", name }))) return
+  yield* Effect.catchTag(
+    retryTransient(cluster.create(namespace)),
+    "AlreadyExists",
+    () => Effect.void,
+  )
 })
 
 /** Saves the record, then runs the plan to its end, saving each status. */
@@ -96,13 +101,12 @@ export const runRecorded = Effect.fnUntraced(function* (
   return { status, changes: [...changes, ...ofChildren.values()] }
 })
 
-/** Installs, updates or upgrades an instance as needed, or resumes its unfinished plan. */
-export const runPackage = Effect.fnUntraced(function* (
+const runChecked = Effect.fnUntraced(function* (
   operator: OperatorPackage,
   options: RunPackageOptions,
 ): Effect.fn.Return<PackageRun, PackageFailure, Cluster> {
   const prepared = yield* prepare(operator, options)
-  const chosen = yield* announce(prepared, options)
+  const chosen = yield* reportChoice(prepared, options)
   const { store, record, rendered } = prepared
   if (rendered === undefined) return { ...chosen, status: record.run.status, changes: [] }
   if (options.createNamespace && store.record === undefined)
@@ -110,11 +114,24 @@ export const runPackage = Effect.fnUntraced(function* (
   return { ...chosen, ...(yield* runRecorded(store, record, rendered, options)) }
 })
 
-/** What `runPackage` would change, by server dry run. It writes nothing. */
-export const diffPackage = Effect.fnUntraced(function* (
+const diffChecked = Effect.fnUntraced(function* (
   operator: OperatorPackage,
   options: InstanceOptions,
 ): Effect.fn.Return<PackageDiff, PackageFailure, Cluster> {
   const prepared = yield* prepare(operator, options)
-  return { ...(yield* announce(prepared, options)), ...(yield* diffOf(prepared, options)) }
+  return { ...(yield* reportChoice(prepared, options)), ...(yield* diffOf(prepared, options)) }
 })
+
+/** Installs, updates or upgrades an instance as needed, or resumes its unfinished plan. */
+export const runPackage = (
+  operator: OperatorPackage,
+  options: RunPackageOptions,
+): Effect.Effect<PackageRun, PackageFailure, Cluster> =>
+  withOptions(options, RUN_PACKAGE, (checked) => runChecked(operator, checked))
+
+/** What `runPackage` would change, by server dry run. It writes nothing. */
+export const diffPackage = (
+  operator: OperatorPackage,
+  options: InstanceOptions,
+): Effect.Effect<PackageDiff, PackageFailure, Cluster> =>
+  withOptions(options, DIFF_PACKAGE, (checked) => diffChecked(operator, checked))

@@ -1,5 +1,5 @@
 import type { Plan } from "kubeplan"
-import { utf8Bytes } from "#core"
+import { Rule, utf8Bytes } from "#core"
 import type { OperatorPackage } from "../package/model.ts"
 import { acceptParameters, checkParameters } from "../parameters/values.ts"
 import type { PackageFailure } from "../plan/compile.ts"
@@ -7,6 +7,7 @@ import type { ObjectOptions } from "../plan/objectTasks.ts"
 import type { RenderOptions } from "../render/renderPackage.ts"
 import { renderPlan } from "../render/renderPlan.ts"
 import { instancePlan } from "./children.ts"
+import { TO_PLAN } from "./options.ts"
 
 export interface ToPlanOptions extends RenderOptions, ObjectOptions {
   /** Keys the hashes that restart pods. Keep it secret, and the same from run to run. */
@@ -25,5 +26,8 @@ export function toPlan(
   const supplied = acceptParameters(operator, options.parameters)
   checkParameters(operator, supplied)
   const rendered = renderPlan(operator, { instance, namespace, plan, supplied, mapVersions })
-  return instancePlan(rendered, utf8Bytes(options.hashKey), options, { onEvent: () => {} })
+  const compiled = instancePlan(rendered, utf8Bytes(options.hashKey), options, {
+    onEvent: () => {},
+  })
+  return { ...compiled, ...Rule.checkOptions(options, TO_PLAN) }
 }

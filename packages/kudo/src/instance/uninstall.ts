@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { type Change, type Cluster, Plan } from "kubeplan"
-import { millisecondsOf } from "#core"
+import { millisecondsOf, withOptions } from "#core"
 import { catching, InstanceError, PackageError } from "../errors.ts"
 import type { OperatorPackage } from "../package/model.ts"
 import { compareVersions } from "../package/version.ts"
@@ -10,6 +10,7 @@ import type { PackageFailure } from "../plan/compile.ts"
 import { describeMapping, renderPlan } from "../render/renderPlan.ts"
 import { CLEANUP, suppliedIn } from "./choosePlan.ts"
 import { InstanceStore } from "./InstanceStore.ts"
+import { UNINSTALL } from "./options.ts"
 import { childrenIn, lookAhead } from "./prepare.ts"
 import type { InstanceRecord } from "./record.ts"
 import { type RunPackageOptions, runRecorded } from "./run.ts"
@@ -27,7 +28,7 @@ export interface UninstallOptions extends Pick<
 > {
   /** The instance's package. Without it, a `cleanup` plan is skipped, with a warning. */
   readonly package?: OperatorPackage | undefined
-  /** Also deletes the instance's Namespaces, CRDs and PersistentVolumeClaims. */
+  /** Also deletes the instance's Namespaces, CRDs, claims and volumes. */
   readonly pruneData?: boolean | undefined
 }
 
@@ -35,8 +36,7 @@ const isPackageOf = (record: InstanceRecord, operator: OperatorPackage): boolean
   operator.name === record.operator &&
   compareVersions(operator.operatorVersion, record.operatorVersion) === 0
 
-/** Runs `cleanup`, then deletes the instance's objects, its children and its record. It can be run again. */
-export const uninstallPackage = Effect.fnUntraced(function* (
+const uninstallChecked = Effect.fnUntraced(function* (
   options: UninstallOptions,
 ): Effect.fn.Return<{ readonly changes: ReadonlyArray<Change> }, PackageFailure, Cluster> {
   const { wait, pruneData, fieldManager, onEvent, mapVersions } = options
@@ -118,3 +118,9 @@ export const uninstallPackage = Effect.fnUntraced(function* (
   yield* remove(store, options.package, [])
   return { changes }
 })
+
+/** Runs `cleanup`, then deletes the instance's objects, its children and its record. It can be run again. */
+export const uninstallPackage = (
+  options: UninstallOptions,
+): Effect.Effect<{ readonly changes: ReadonlyArray<Change> }, PackageFailure, Cluster> =>
+  withOptions(options, UNINSTALL, uninstallChecked)

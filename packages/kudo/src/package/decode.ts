@@ -1,6 +1,6 @@
 import { posix } from "node:path"
+import { didYouMean } from "#core"
 import { parameterText } from "../parameters/text.ts"
-import { didYouMean } from "../spelling.ts"
 import type { Fields } from "./Fields.ts"
 import type { OperatorPackage, PackagePlan, PackageTask, Parameter } from "./model.ts"
 

@@ -53,8 +53,7 @@ export async function readPackageTree(path: string, options: LoadOptions): Promi
     if (/^\w+:\/\//.test(task.package)) files = "packages are not downloaded; give a path or a name"
     else if (isPath(task.package)) files = await parent.open(task.package)
     else if (options.packages !== undefined) files = await findInFolder(options.packages, task)
-    else
-      return failure(`finding the package ${task.package} needs a folder of packages (--packages)`)
+    else return failure(`finding the package ${task.package} needs a folder of packages`)
     if (typeof files === "string") throw failure(files)
     const { identity } = files
     const cycle = line.slice(line.findIndex((ancestor) => ancestor.identity === identity))

@@ -1,5 +1,5 @@
+import { didYouMean } from "#core"
 import { artifactsIn, entryProblem } from "../render/pipe.ts"
-import { didYouMean } from "../spelling.ts"
 import { LIMITS } from "./limits.ts"
 import { type OperatorPackage, type PackageTask, placesIn } from "./model.ts"
 

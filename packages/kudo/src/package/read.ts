@@ -1,7 +1,7 @@
 import { ManifestError } from "kubeplan/manifests"
+import { didYouMean } from "#core"
 import { decodeText, parseYaml } from "#manifests"
 import { PackageError } from "../errors.ts"
-import { didYouMean } from "../spelling.ts"
 import { Refusal } from "../template/TemplateError.ts"
 import { leavesRoot } from "./archive.ts"
 import { decodePackage } from "./decode.ts"

@@ -7,6 +7,7 @@ import {
   Task,
   type TaskContext,
 } from "kubeplan"
+import { speakingForSet } from "#core"
 import { type KudoError, PackageTaskError } from "../errors.ts"
 import type { DummyTask } from "../package/model.ts"
 import type { RenderedChild, RenderedPlan, RenderedTask } from "../render/renderPlan.ts"
@@ -84,7 +85,11 @@ export function compilePlan(
     )
     return phase.strategy === "serial" ? Plan.serial(name, steps) : Plan.parallel(name, steps)
   })
-  return Plan.make(rendered.name, groups, {
-    strategy: strategy === "serial" ? "serial" : "parallel",
-  })
+  // An instance runs one plan at a time, so an object is not kept just because an earlier plan
+  // applied it.
+  return speakingForSet(
+    Plan.make(rendered.name, groups, {
+      strategy: strategy === "serial" ? "serial" : "parallel",
+    }),
+  )
 }

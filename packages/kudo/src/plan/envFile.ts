@@ -1,11 +1,17 @@
-import { isUtf8 } from "node:buffer"
-import { utf8Text } from "#core"
+import { fileText } from "#fileText"
 
 /** The variables of a `KEY=VALUE` file, or what is wrong with it. Its content is never quoted. */
 export function parseEnvFile(bytes: Uint8Array): ReadonlyMap<string, string> | string {
-  if (!isUtf8(bytes)) return "it is not UTF-8"
+  let text: string
+  try {
+    text = fileText(bytes)
+  } catch {
+    return "it is not UTF-8"
+  }
   const variables = new Map<string, string>()
-  for (const [index, written] of utf8Text(bytes).split(/\r?\n/).entries()) {
+  // A lone CR is part of a value, unless the file has no other line ends.
+  const lines = text.split(text.includes("\n") ? /\r?\n/ : "\r")
+  for (const [index, written] of lines.entries()) {
     const line = written.trimStart()
     if (line === "" || line.startsWith("#")) continue
     const name = /^[-._a-zA-Z][-.\w]*(?==)/.exec(line)?.[0]

@@ -12,7 +12,7 @@ import {
 import { labelled, podTemplatePath } from "./labels.ts"
 
 export interface ObjectOptions extends Pick<ApplyOptions, "adopt" | "recreate"> {
-  /** Lets a Toggle that is off delete Namespaces, CRDs and PersistentVolumeClaims. */
+  /** Lets a Toggle that is off delete Namespaces, CRDs, claims and volumes. */
   readonly pruneData?: boolean | undefined
 }
 

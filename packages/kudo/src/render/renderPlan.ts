@@ -152,10 +152,10 @@ export function renderPlan(operator: OperatorPackage, request: PlanRequest): Ren
       .flatMap((template) => renderer.objects(template, variables))
       .map(mapVersion)
     // The engine would object too, but only after the instance has been stored.
-    const problem = taskProblem(
-      Task.toggle(task.name, applies, objects.map(withoutNamespace)),
+    const problem = taskProblem(Task.toggle(task.name, applies, objects.map(withoutNamespace)), {
       namespace,
-    )
+      inSet: true,
+    })
     if (problem === undefined) return { kind: task.kind, place, applies, objects }
     const detail = `task "${task.name}" (${task.resources.join(", ")}): ${problem}`
     throw new PackageError({ file: operatorFile(operator), detail })

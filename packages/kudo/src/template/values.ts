@@ -1,4 +1,4 @@
-import { didYouMean } from "../spelling.ts"
+import { didYouMean } from "#core"
 import { formatValue } from "./format/printf.ts"
 import { copyOf } from "./functions/dicts.ts"
 import { fixed, type Functions, variadic } from "./functions/signature.ts"

@@ -1,7 +1,7 @@
+import { didYouMean } from "#core"
 import type { OperatorPackage, Parameter, ParameterGroup } from "../package/model.ts"
 import { isCollection } from "../parameters/text.ts"
 import { typeProblem, valueProblem } from "../parameters/values.ts"
-import { didYouMean } from "../spelling.ts"
 
 const TYPES = ["string", "integer", "number", "boolean", "array", "map"]
 

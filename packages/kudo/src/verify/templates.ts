@@ -1,4 +1,5 @@
 import { Findings } from "kubeplan"
+import { didYouMean } from "#core"
 import { isKudoError, PackageError } from "../errors.ts"
 import {
   type OperatorPackage,
@@ -14,7 +15,6 @@ import { renderNamespace } from "../render/namespace.ts"
 import { artifactsIn } from "../render/pipe.ts"
 import { Renderer, type StepVariables } from "../render/Renderer.ts"
 import { renderParameterFile, renderPipePod, stepVariables } from "../render/renderPlan.ts"
-import { didYouMean } from "../spelling.ts"
 import { errorAt } from "../template/TemplateError.ts"
 import { parseTemplate } from "../template/text.ts"
 import { type Reference, referencesIn } from "./references.ts"

@@ -61,3 +61,25 @@ it("refuses a huge file unread, and an endless stream", async () => {
   }
   await expect(names("-", { stdin: endless() })).rejects.toThrow("limit of 128 MiB")
 })
+
+function folderWith(files: Record<string, string>): string {
+  const folder = mkdtempSync(join(dir, "kustomize-"))
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text)
+  return folder
+}
+
+it.each([
+  "resources: [a.yaml]",
+  "{ apiVersion: kustomize.config.k8s.io/v1beta1, kind: Kustomization }",
+  "{ apiVersion: kustomize.config.k8s.io/v1alpha1, kind: Component }",
+])("says how to build a kustomize folder, whatever its patches hold: %s", async (text) => {
+  const folder = folderWith({ "a-patch.yaml": "- op: remove", "kustomization.yaml": text })
+  await expect(names(folder)).rejects.toThrow(/kustomization\.yaml:1: .*kubectl kustomize FOLDER/)
+})
+
+it("reads Flux's Kustomization as any other object, in its place", async () => {
+  const flux = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n"
+  const whole = { "a.yaml": named("a"), "kustomization.yaml": `${flux}metadata: { name: k }` }
+  expect(await names(folderWith(whole))).toEqual(["a", "k"])
+  await expect(names(folderWith({ "kustomization.yaml": flux }))).rejects.toThrow("name is missing")
+})

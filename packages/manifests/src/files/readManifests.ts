@@ -5,7 +5,7 @@ import { getSystemErrorMap } from "node:util"
 import { numberAt } from "#core"
 import { MAX_INPUT_BYTES, tooLarge } from "../limits.ts"
 import { ManifestError } from "../ManifestError.ts"
-import type { SourcedObject } from "../objects/extract.ts"
+import { isNamedKustomization, type SourcedObject } from "../objects/extract.ts"
 import { collect, type Manifests, sourcedObjects } from "../objects/Manifests.ts"
 
 export interface ReadOptions {
@@ -86,7 +86,11 @@ export async function readManifests(
   let room = MAX_INPUT_BYTES
   let stdinRead = false
   for (const path of [paths].flat()) {
-    for (const found of await filesAt(path, options.recursive ?? false)) {
+    const files = await filesAt(path, options.recursive ?? false)
+    const parsed = new Map<string, Array<SourcedObject>>()
+    // A kustomization is read first. Its error tells the user more than that of a patch file beside
+    // it.
+    for (const found of new Set([...files.filter(isNamedKustomization), ...files])) {
       const piped = found === "-"
       const file = piped ? STDIN : found
       if (piped && stdinRead) throw new ManifestError({ file, detail: "it can be read only once" })
@@ -96,8 +100,9 @@ export async function readManifests(
         piped ? drain(options.stdin ?? process.stdin, file, room) : bytesOfFile(file, room),
       )
       room -= bytes.length
-      entries.push(sourcedObjects(bytes, file))
+      parsed.set(found, sourcedObjects(bytes, file))
     }
+    entries.push(files.flatMap((file) => parsed.get(file) ?? []))
   }
   return collect(entries.flat())
 }

@@ -43,6 +43,7 @@ it("tells duplicates by group, kind, namespace and name, not by version", () => 
 it.each([
   ["- a", "expected a Kubernetes object, but found a list"],
   ["words", "expected a Kubernetes object, but found text"],
+  ['// exported\n{"kind":"Pod"}', "neither JSON nor YAML has // or /* comments"],
   ["{}", "kind is missing"],
   ["kind: Pod", "Pod: apiVersion is missing"],
   [head, "ConfigMap: metadata.name is missing"],

@@ -1,8 +1,7 @@
 import type { KubeObject } from "kubeplan"
-import { isRecord, type JsonRecord, stringAt, valueAt } from "#core"
+import { isRecord, type JsonRecord, stringAt, valueAt, UNRENDERED_TEMPLATE } from "#core"
 import { ManifestError, type Source } from "../ManifestError.ts"
 import type { Document } from "../syntax/Document.ts"
-import { UNRENDERED_TEMPLATE } from "../syntax/yamlErrors.ts"
 
 export interface SourcedObject {
   readonly object: KubeObject
@@ -55,6 +54,9 @@ function flawOfMetadata(metadata: unknown): string | undefined {
 }
 
 function flawOfObject(value: unknown): string | undefined {
+  // YAML reads a commented line of JSON as one long text.
+  if (typeof value === "string" && /^\/[/*]/.test(value))
+    return "neither JSON nor YAML has // or /* comments"
   if (!isRecord(value)) return `expected a Kubernetes object, but found ${typeOf(value)}`
   if (isList(value)) return "a list cannot hold another list"
   const flaw =
@@ -66,10 +68,23 @@ function flawOfObject(value: unknown): string | undefined {
   return subject.length === 0 ? flaw : `${subject.join(" ")}: ${flaw}`
 }
 
+export const isNamedKustomization = (file: string): boolean =>
+  /(?:^|[/\\])(?:kustomization\.ya?ml|Kustomization)$/.test(file)
+
+/** Flux has a kind of the same name in another group, which is an ordinary object. */
+const isKustomization = (value: unknown, file: string): boolean =>
+  stringAt(value, "apiVersion")?.startsWith("kustomize.config.k8s.io/") ??
+  isNamedKustomization(file)
+
+const NEEDS_KUSTOMIZE =
+  "this is a kustomization, which has to be built first: run `kubectl kustomize` on its folder " +
+  "and read the output, as in `kubectl kustomize FOLDER | kubeplan apply -f -`"
+
 function checked(value: unknown, source: Source): SourcedObject {
-  const detail = flawOfObject(value)
-  if (detail !== undefined) throw new ManifestError({ ...source, detail })
-  return { object: value as KubeObject, source }
+  const flaw = flawOfObject(value)
+  if (flaw === undefined) return { object: value as KubeObject, source }
+  const detail = isKustomization(value, source.file) ? NEEDS_KUSTOMIZE : flaw
+  throw new ManifestError({ ...source, detail })
 }
 
 /** kubectl takes anything with `items` for a list, and so loses a custom object that has them. */

@@ -1,8 +1,7 @@
 import type { EventType, State } from "js-yaml"
-import { isRecord, setOwn } from "#core"
+import { isRecord, setOwn, UNRENDERED_TEMPLATE } from "#core"
 import { Refusal } from "./Document.ts"
 import { MERGE_TAG } from "./scalars.ts"
-import { UNRENDERED_TEMPLATE } from "./yamlErrors.ts"
 
 /** What js-yaml makes of a mapping used as a key, which is how it reads `{{ .Values.x }}`. */
 const MAPPING_AS_KEY = "[object Object]"

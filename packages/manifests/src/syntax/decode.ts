@@ -1,23 +1,37 @@
+import { fileText } from "#fileText"
 import { MAX_INPUT_BYTES, tooLarge } from "../limits.ts"
 import { ManifestError } from "../ManifestError.ts"
 
 export const countLineBreaks = (text: string): number => text.match(/\r\n?|\n/g)?.length ?? 0
 
-function encodingOf(bytes: Uint8Array): string {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "UTF-16LE"
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "UTF-16BE"
-  return "UTF-8"
+const LINE_FEED = 0x0a
+
+/**
+ * The number of the first line that cannot be decoded. In UTF-8, no character spans a line feed.
+ */
+function invalidLine(bytes: Uint8Array): number {
+  let line = 1
+  try {
+    for (let start = 0, end = 0; (end = bytes.indexOf(LINE_FEED, start) + 1) > 0; start = end) {
+      line += countLineBreaks(fileText(bytes.subarray(start, end)))
+    }
+  } catch {
+    // The count stops at the line that is refused.
+  }
+  return line
 }
 
 function decodeBytes(bytes: Uint8Array, file: string): string {
-  const encoding = encodingOf(bytes)
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    return fileText(bytes)
   } catch {
-    const lossy = new TextDecoder(encoding).decode(bytes)
-    const line = 1 + countLineBreaks(lossy.slice(0, lossy.indexOf("\uFFFD")))
-    const detail = `the text is not valid ${encoding}; save the file as UTF-8`
-    throw new ManifestError({ file, line, detail })
+    const detail = "the text is not valid UTF-8 or UTF-16; save the file as UTF-8"
+    // A file with NUL bytes is probably UTF-16, whose lines cannot be found byte by byte.
+    throw new ManifestError({
+      file,
+      detail,
+      ...(!bytes.includes(0) && { line: invalidLine(bytes) }),
+    })
   }
 }
 

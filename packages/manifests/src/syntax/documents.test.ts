@@ -119,6 +119,7 @@ describe("refusals", () => {
     ["a tab", "a:\n\tb: CANARY", 2, "tab"],
     ["broken JSON", '{}\n{"a": "CANARY" "b"}', 2, "invalid YAML"],
     ["Latin-1", Buffer.from("a: 1\nb: caf\xe9 CANARY", "latin1"), 2, "not valid UTF-8"],
+    ["Latin-1 after U+FFFD", Buffer.of(...Buffer.from("a: \uFFFD\r\n\nb: "), 0xe9), 3, "UTF-8"],
     ["unmarked UTF-16", Buffer.from("a: 1", "utf16le"), 1, "byte order mark"],
   ])("refuses %s, with its place and no value", (_, input, line, words) => {
     const error = refusal(input)
@@ -126,6 +127,12 @@ describe("refusals", () => {
     expect(error).toMatchObject({ file: "in.yaml", line })
     expect(`${JSON.stringify(error)}${error.stack}`).not.toMatch(/CANARY|740993/)
   })
+})
+
+it("refuses half a UTF-16 character", () => {
+  expect(refusal(utf16("a: 1\nb: \ud800")).message).toMatch(
+    /^in.yaml: .* not valid UTF-8 or UTF-16/,
+  )
 })
 
 describe("properties", () => {

@@ -13,7 +13,7 @@ export interface EngineOptions extends RealClusterOptions {
   readonly watchCache?: boolean | undefined
   /** The module `@opentelemetry/api`, to receive spans and metrics. */
   readonly openTelemetry?: OpenTelemetry | undefined
-  /** Receives the server's warnings, for calls with no `onEvent`. Default: `console.warn`. */
+  /** Receives warnings, for calls with no `onEvent`. Default: `console.warn`. */
   readonly onWarning?: ((message: string) => void) | undefined
 }
 
@@ -33,20 +33,22 @@ const CHOOSES_A_CLUSTER: Readonly<Record<keyof EngineOptions, boolean>> = {
   userAgent: false,
 }
 
+export const ENGINE_OPTIONS: ReadonlyArray<string> = Object.keys(CHOOSES_A_CLUSTER)
+
 /** A slip here would otherwise send the plan to whichever cluster is the current one. */
 export function optionsProblem(options: EngineOptions): string | undefined {
   if (!isRecord(options as unknown)) return "it takes an object of options"
   const { cluster } = options
   for (const [name, value] of Object.entries(options)) {
     if (!Object.hasOwn(CHOOSES_A_CLUSTER, name)) {
-      return `there is no option "${name}"; it takes ${Object.keys(CHOOSES_A_CLUSTER).join(", ")}`
+      return `there is no option "${name}"; it takes ${ENGINE_OPTIONS.join(", ")}`
     }
     if (cluster && value !== undefined && CHOOSES_A_CLUSTER[name as keyof EngineOptions]) {
       return `${name} is for a real cluster, and cannot be combined with cluster`
     }
   }
   if (cluster !== undefined && !cluster?.layer) {
-    return "cluster must be what fakeCluster() or realCluster() returns"
+    return "cluster must be what fakeCluster() or realCluster() returns, or a Backend of your own"
   }
   return undefined
 }

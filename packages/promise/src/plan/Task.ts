@@ -7,9 +7,10 @@ export {
   applyTask as apply,
   deleteTask as delete,
   done,
+  generateSecret,
   prune,
   toggle,
   waitFor,
   waiting,
 } from "#core"
-export { custom } from "./custom.ts"
+export { compute, custom } from "./custom.ts"

@@ -15,11 +15,19 @@ export interface OpenTelemetry {
     getMeter(name: string): {
       createCounter(
         name: string,
-        options: { description?: string },
+        options: { description?: string; unit?: string },
+      ): { add(value: number, attributes?: object): void }
+      createUpDownCounter?(
+        name: string,
+        options: { description?: string; unit?: string },
       ): { add(value: number, attributes?: object): void }
       createHistogram(
         name: string,
-        options: { description?: string; advice?: { explicitBucketBoundaries?: number[] } },
+        options: {
+          description?: string
+          unit?: string
+          advice?: { explicitBucketBoundaries?: number[] }
+        },
       ): { record(value: number, attributes?: object): void }
     }
   }

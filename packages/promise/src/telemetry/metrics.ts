@@ -1,32 +1,28 @@
-import * as Context from "effect/Context"
-import type * as Metric from "effect/Metric"
+import type { Attributes, Instrument, Recorder } from "#core"
 import { INSTRUMENTATION_NAME, type OpenTelemetry } from "./OpenTelemetry.ts"
 
-type Series = Metric.Metric.Metadata<number, unknown>
+type Update = (value: number, attributes: Attributes | undefined) => void
 
-function recorderFor(api: OpenTelemetry, series: Series): ((value: number) => void) | undefined {
-  const { id, type, description = "", attributes, hooks } = series
+function create(api: OpenTelemetry, instrument: Instrument): Update {
+  const { name, description, unit, boundaries, goesDown } = instrument
   const meter = api.metrics.getMeter(INSTRUMENTATION_NAME)
-  if (type === "Counter") {
-    const counter = meter.createCounter(id, { description })
-    return (value) => counter.add(value, attributes)
+  if (!boundaries) {
+    const counter = goesDown
+      ? meter.createUpDownCounter?.(name, { description, unit })
+      : meter.createCounter(name, { description, unit })
+    return (value, attributes) => counter?.add(value, attributes)
   }
-  if (type !== "Histogram") return undefined
-  const { buckets } = hooks.get(Context.empty()) as Metric.HistogramState
-  const explicitBucketBoundaries = buckets.map(([limit]) => limit).filter(Number.isFinite)
-  const histogram = meter.createHistogram(id, { description, advice: { explicitBucketBoundaries } })
-  return (value) => histogram.record(value, attributes)
+  const advice = { explicitBucketBoundaries: [...boundaries] }
+  const histogram = meter.createHistogram(name, { description, unit, advice })
+  return (value, attributes) => histogram.record(value, attributes)
 }
 
-/** Passes on each value as it is measured, since OpenTelemetry cannot observe a histogram later. */
-export function forwardingRegistry(api: OpenTelemetry): Metric.MetricRegistry {
-  const registry: Metric.MetricRegistry = new Map()
-  const store = registry.set.bind(registry)
-  registry.set = (key, series: Series) => {
-    const record = recorderFor(api, series)
-    // The measurement that creates a series goes through these very hooks, so they change in place.
-    if (record) Object.assign(series.hooks, { update: record })
-    return store(key, series)
+/** Passes each measurement to OpenTelemetry's instrument of the same name. */
+export function openTelemetryRecorder(api: OpenTelemetry): Recorder {
+  const created = new Map<string, Update>()
+  return (instrument, value, attributes) => {
+    let record = created.get(instrument.name)
+    if (!record) created.set(instrument.name, (record = create(api, instrument)))
+    record(value, attributes)
   }
-  return registry
 }

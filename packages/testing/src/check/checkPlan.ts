@@ -4,26 +4,23 @@ import type { Manifest } from "kubeplan"
 import { snapshot, kindDefinedBy, stringAt } from "#core"
 import { converges } from "../laws/converges.ts"
 import { idempotent } from "../laws/idempotent.ts"
-import type { Law } from "../laws/Law.ts"
+import { isolatesOwners } from "../laws/isolatesOwners.ts"
+import type { Case, Law } from "../laws/Law.ts"
 import { recovers } from "../laws/recovers.ts"
 import { sparesBystanders } from "../laws/sparesBystanders.ts"
 import { tearsDown } from "../laws/tearsDown.ts"
 import { transitions } from "../laws/transitions.ts"
-import {
-  Breach,
-  type OptionalCrd,
-  Rehearsal,
-  type Situation,
-  type Subject,
-} from "../rehearsal/Rehearsal.ts"
-import { LawViolation } from "./LawViolation.ts"
+import type { OptionalCrd } from "../rehearsal/OptionalCrds.ts"
+import { Rehearsal } from "../rehearsal/Rehearsal.ts"
+import type { Situation, Subject } from "../rehearsal/Subject.ts"
+import { LAW_NAMES, type LawName } from "../report/lawNames.ts"
+import { LawFailure, violationOf } from "../report/LawViolation.ts"
 import {
   type CheckOptions,
-  LAW_NAMES,
-  type LawName,
   type LawOptions,
   optionsProblem,
   type PlanFor,
+  seedOf,
 } from "./options.ts"
 
 export interface CheckReport {
@@ -34,7 +31,7 @@ export interface CheckReport {
 
 interface Draw {
   readonly seed: number
-  /** Leads to one case. */
+  /** The path by which fast-check finds one case again. */
   readonly path?: string
 }
 
@@ -45,7 +42,12 @@ const LAWS: Readonly<Record<LawName, Law>> = {
   recovers,
   tearsDown,
   sparesBystanders,
+  isolatesOwners,
 }
+
+/** These allow every pair of 12 examples, and for `recovers` every pair of 5. */
+const MOST_EXAMPLES = 132
+const MOST_CRASHED_EXAMPLES = 25
 
 const REPLAY = new RegExp(`^(${LAW_NAMES.join("|")}):(-?\\d+):(\\d+(?::\\d+)*)$`)
 
@@ -78,30 +80,36 @@ async function checkLaw<Input>(
   subject: Subject<Input>,
   { seed, path }: Draw,
 ): Promise<number> {
-  const { statement, cases, numRuns } = LAWS[law]
+  const { cases, examples, numRuns: usual } = LAWS[law]
+  const { input, numRuns } = subject.options
+  const withstood = new Set<string>()
   const property = fc.asyncProperty(
     cases(situations(subject)),
     fc.noShrink(fc.nat()),
     (run, clusterSeed) => {
       const secrets = new Set<string>()
-      return run(() => new Rehearsal(subject, clusterSeed, secrets))
+      return run(() => new Rehearsal(subject, clusterSeed, secrets), withstood)
     },
   )
-  const scope =
-    path === undefined
-      ? { numRuns: subject.options.numRuns ?? numRuns }
-      : { path, numRuns: 1, endOnFailure: true }
-  const result = await fc.check(property, { seed, ...scope })
+  const installed = subject.optionalCrds
+  const listed =
+    "generate" in input
+      ? []
+      : examples(input.map((it) => ({ input: it, installed }))).slice(
+          0,
+          law === "recovers" ? MOST_CRASHED_EXAMPLES : MOST_EXAMPLES,
+        )
+  // Some random cases always follow the examples, since only they vary the faults and the optional
+  // CRDs.
+  const total = Math.max(numRuns ?? usual, listed.length + Math.ceil((numRuns ?? usual) / 2))
+  const scope = path === undefined ? { numRuns: total } : { path, numRuns: 1, endOnFailure: true }
+  const given = listed.map((it, index): [Case<Input>, number] => [it, index])
+  const result = await fc.check(property, { seed, examples: given, ...scope })
   if (!result.failed) return result.numRuns
-  const { errorInstance: breach, counterexamplePath } = result
-  if (!(breach instanceof Breach)) throw breach ?? new Error(`The check of "${law}" was cut short`)
-  throw new LawViolation({
-    law,
-    statement,
-    findings: breach.findings.map((finding) => breach.trace.safe(finding)),
-    trace: breach.trace.lines(),
-    replay: `${law}:${seed}:${path ?? counterexamplePath}`,
-  })
+  const { errorInstance: failure, counterexamplePath } = result
+  if (!(failure instanceof LawFailure))
+    throw failure ?? new Error(`The check of "${law}" was cut short`)
+  throw violationOf(failure, { law, replay: `${law}:${seed}:${path ?? counterexamplePath}` })
 }
 
 /**
@@ -131,9 +139,10 @@ export async function checkPlan<Input>(
       cases: { [law as LawName]: await checkLaw(law as LawName, subject, draw) },
     }
   }
-  const seed = options.seed ?? fc.readConfigureGlobal().seed ?? Math.floor(Math.random() * 2 ** 31)
+  const seed = seedOf(options)
   const cases: Partial<Record<LawName, number>> = {}
-  for (const law of options.laws ?? LAW_NAMES) cases[law] = await checkLaw(law, subject, { seed })
+  const usual = LAW_NAMES.filter((law) => law !== "isolatesOwners" || options.owner)
+  for (const law of options.laws ?? usual) cases[law] = await checkLaw(law, subject, { seed })
   return { seed, cases }
 }
 
@@ -155,4 +164,5 @@ export const laws: Readonly<Record<LawName, LawCheck>> = {
   recovers: only("recovers"),
   tearsDown: only("tearsDown"),
   sparesBystanders: only("sparesBystanders"),
+  isolatesOwners: only("isolatesOwners"),
 }

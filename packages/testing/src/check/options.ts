@@ -1,18 +1,8 @@
 import type * as Layer from "effect/Layer"
-import type { Arbitrary } from "fast-check"
+import fc, { type Arbitrary } from "fast-check"
 import type { Cluster, KubeObject, Manifest, Plan, PodExec, RunOptions } from "kubeplan"
 import type { FakeClusterOptions } from "kubeplan/fake"
-
-export const LAW_NAMES = [
-  "converges",
-  "idempotent",
-  "transitions",
-  "recovers",
-  "tearsDown",
-  "sparesBystanders",
-] as const
-
-export type LawName = (typeof LAW_NAMES)[number]
+import { LAW_NAMES, type LawName } from "../report/lawNames.ts"
 
 export type AnyPlan = Plan.Plan<unknown, unknown>
 
@@ -50,12 +40,12 @@ export interface LawOptions<Input> {
   readonly cluster?:
     | Pick<
         FakeClusterOptions,
-        "objects" | "workloads" | "controllers" | "exec" | "snapshot" | "defaultNamespace"
+        "objects" | "workloads" | "pods" | "controllers" | "exec" | "snapshot" | "defaultNamespace"
       >
     | undefined
   /** The services that custom Effect tasks need. It is built anew for every run. */
   readonly layer?: Layer.Layer<never, unknown, Cluster | PodExec> | undefined
-  /** Cases for each law. Default: 25, and 8 for `recovers`, whose cases are many runs each. */
+  /** Cases for each law. Default: 25, and 8 for `recovers` and `isolatesOwners`. A list may add more. */
   readonly numRuns?: number | undefined
   /** Default: a new one each time. */
   readonly seed?: number | undefined
@@ -64,7 +54,7 @@ export interface LawOptions<Input> {
 }
 
 export interface CheckOptions<Input> extends LawOptions<Input> {
-  /** Default: all. */
+  /** Default: all, with `isolatesOwners` only if there is an `owner`. */
   readonly laws?: ReadonlyArray<LawName> | undefined
 }
 
@@ -86,21 +76,39 @@ const KNOWN: Readonly<Record<keyof CheckOptions<unknown>, true>> = {
   laws: true,
 }
 
-/** A check that quietly tests nothing is worse than none, so all of these are refused. */
-export function optionsProblem<Input>(options: CheckOptions<Input>): string | undefined {
-  const { input, laws = LAW_NAMES, numRuns = 1, seed = 0, cluster } = options
-  const unknown = Object.keys(options).find((key) => !Object.hasOwn(KNOWN, key))
-  if (unknown) return `there is no option "${unknown}", only ${Object.keys(KNOWN).join(", ")}`
-  if (
-    Array.isArray(input)
-      ? input.length === 0
-      : typeof (input as Arbitrary<Input> | undefined)?.generate !== "function"
-  ) {
-    return "input must be a fast-check arbitrary, or a list with at least one example"
-  }
-  if (laws.length === 0 || laws.some((law) => !LAW_NAMES.includes(law)))
-    return `laws must be some of ${LAW_NAMES.join(", ")}`
+export const isInput = (input: unknown): boolean =>
+  Array.isArray(input)
+    ? input.length > 0
+    : typeof (input as Arbitrary<unknown> | undefined)?.generate === "function"
+
+export const seedOf = ({ seed }: { readonly seed?: number | undefined }): number =>
+  seed ?? fc.readConfigureGlobal().seed ?? Math.floor(Math.random() * 2 ** 31)
+
+/**
+ * Finds a wrong option among those that all checks take. It could make a check pass without testing
+ * anything.
+ */
+export function sharedProblem(
+  options: Pick<LawOptions<unknown>, "numRuns" | "seed" | "cluster">,
+  known: object,
+): string | undefined {
+  const { numRuns = 1, seed = 0, cluster } = options
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(known, key))
+  if (unknown) return `there is no option "${unknown}", only ${Object.keys(known).join(", ")}`
   if (!Number.isInteger(numRuns) || numRuns < 1) return "numRuns must be a whole number above 0"
   if (!Number.isInteger(seed)) return "seed must be a whole number"
   return cluster?.workloads === "manual" ? "manual workloads would never get ready" : undefined
+}
+
+export function optionsProblem<Input>(options: CheckOptions<Input>): string | undefined {
+  const { input, laws = LAW_NAMES } = options
+  const problem = sharedProblem(options, KNOWN)
+  if (problem) return problem
+  if (!isInput(input))
+    return "input must be a fast-check arbitrary, or a list with at least one example"
+  if (laws.length === 0 || laws.some((law) => !LAW_NAMES.includes(law)))
+    return `laws must be some of ${LAW_NAMES.join(", ")}`
+  if (options.laws?.includes("isolatesOwners") && !options.owner)
+    return 'the law "isolatesOwners" needs the option "owner"'
+  return undefined
 }

@@ -1,7 +1,9 @@
 import fc from "fast-check"
 import type { LoggedRequest } from "kubeplan/fake"
-import { differences } from "../rehearsal/comparison.ts"
-import { CHANGE, INSTALL, type Law } from "./Law.ts"
+import type { Situation } from "../rehearsal/Subject.ts"
+import { differences } from "../state/comparison.ts"
+import { pairsOf } from "../state/pairs.ts"
+import { type Case, CHANGE, INSTALL, type Law, startingFrom } from "./Law.ts"
 
 const MOST_CRASHES = 50
 
@@ -16,27 +18,29 @@ function crashPoints(requests: ReadonlyArray<LoggedRequest>, chance: number): nu
   return requests.length === 0 ? [] : [...new Set([...sample, (chance % requests.length) + 1])]
 }
 
+const caseOf =
+  <Input>(from: Situation<Input> | null, to: Situation<Input>, chance: number): Case<Input> =>
+  async (rehearse) => {
+    const attempt = from ? CHANGE : INSTALL
+    const unbroken = await startingFrom(rehearse, from)
+    const requests = await unbroken.run(to, attempt)
+    const expected = unbroken.state()
+    for (const crashAfter of crashPoints(requests, chance)) {
+      const crashed = await startingFrom(rehearse, from)
+      await crashed.run(to, { ...attempt, crashAfter })
+      await crashed.run(to, { title: "Restart with" })
+      crashed.require(differences(expected, crashed.state()))
+    }
+  }
+
 export const recovers: Law = {
-  statement: "after a crash at any request, the next run ends as if there had been none",
   numRuns: 8,
   cases: (situation) =>
     fc
       .tuple(fc.option(situation, { freq: 2 }), situation, fc.nat(9999))
-      .map(([from, to, chance]) => async (rehearse) => {
-        const attempt = from ? CHANGE : INSTALL
-        const prepared = async (): Promise<ReturnType<typeof rehearse>> => {
-          const rehearsal = rehearse()
-          if (from) await rehearsal.run(from, INSTALL)
-          return rehearsal
-        }
-        const unbroken = await prepared()
-        const requests = await unbroken.run(to, attempt)
-        const expected = unbroken.state()
-        for (const crashAfter of crashPoints(requests, chance)) {
-          const crashed = await prepared()
-          await crashed.run(to, { ...attempt, crashAfter })
-          await crashed.run(to, { title: "Restart with" })
-          crashed.require(differences(expected, crashed.state()))
-        }
-      }),
+      .map(([from, to, chance]) => caseOf(from, to, chance)),
+  examples: (all) => [
+    ...all.map((to) => caseOf(null, to, 0)),
+    ...pairsOf(all).map(([from, to]) => caseOf(from, to, 0)),
+  ],
 }

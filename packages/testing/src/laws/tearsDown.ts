@@ -1,30 +1,43 @@
 import fc from "fast-check"
-import type { KubeObject } from "kubeplan"
-import { identityOf, refOf } from "#core"
-import { isSetRecord, isSpared, nameOf } from "../rehearsal/comparison.ts"
-import { CHANGE, INSTALL, type Law } from "./Law.ts"
+import type { Fault, LoggedRequest } from "kubeplan/fake"
+import type { OptionalCrd } from "../rehearsal/OptionalCrds.ts"
+import type { Situation } from "../rehearsal/Subject.ts"
+import { isSetRecord } from "../state/comparison.ts"
+import { leftovers } from "../state/findings.ts"
+import { withEachFault } from "./aimedFaults.ts"
+import { type Case, CHANGE, INSTALL, type Law } from "./Law.ts"
+
+const caseOf =
+  <Input>(
+    from: Situation<Input> | null,
+    to: Situation<Input>,
+    installed: ReadonlyArray<OptionalCrd>,
+  ): Case<Input> =>
+  async (rehearse, withstood) => {
+    async function check(faults: ReadonlyArray<Fault>): Promise<LoggedRequest[]> {
+      const rehearsal = rehearse()
+      const before = rehearsal.state()
+      const earlier = new Set(rehearsal.cluster.objects().map(({ metadata }) => metadata.uid))
+      if (from) await rehearsal.run(from, INSTALL)
+      await rehearsal.run(to, from ? CHANGE : INSTALL)
+      const requests = await rehearsal.tearDown({ input: to.input, installed }, faults)
+      const records = rehearsal.cluster
+        .objects()
+        .filter((object) => isSetRecord(object) && !earlier.has(object.metadata.uid))
+      rehearsal.require(leftovers(before, rehearsal.state(), records))
+      return requests
+    }
+    const requests = await check([])
+    await withEachFault({ phase: "teardown", requests }, withstood, async (fault) => {
+      await check([fault])
+    })
+  }
 
 export const tearsDown: Law = {
-  statement: "a teardown leaves nothing but what it spares on purpose",
   numRuns: 25,
   cases: (situation) =>
     fc
       .tuple(fc.option(situation, { freq: 2 }), situation, situation)
-      .map(([from, to, { installed }]) => async (rehearse) => {
-        const rehearsal = rehearse()
-        const before = rehearsal.state()
-        const earlier = new Set(rehearsal.cluster.objects().map(({ metadata }) => metadata.uid))
-        if (from) await rehearsal.run(from, INSTALL)
-        await rehearsal.run(to, from ? CHANGE : INSTALL)
-        await rehearsal.tearDown({ input: to.input, installed })
-        const isNew = (object: KubeObject): boolean => !before.has(identityOf(refOf(object)))
-        const left = [...rehearsal.state().values()].flat().filter(isNew)
-        // The record stays for as long as it lists something that was spared.
-        const records = rehearsal.cluster
-          .objects()
-          .filter(isSetRecord)
-          .filter((record) => !earlier.has(record.metadata.uid))
-        const leaks = left.length > 0 ? left.filter((object) => !isSpared(object)) : records
-        rehearsal.require(leaks.map((object) => `${nameOf(object)} is left over`))
-      }),
+      .map(([from, to, { installed }]) => caseOf(from, to, installed)),
+  examples: (all) => all.map((to) => caseOf(null, to, to.installed)),
 }

@@ -1,17 +1,22 @@
 import fc from "fast-check"
-import { differences, isSpared } from "../rehearsal/comparison.ts"
-import { CHANGE, INSTALL, type Law } from "./Law.ts"
+import type { Situation } from "../rehearsal/Subject.ts"
+import { differences, isSpared } from "../state/comparison.ts"
+import { pairsOf } from "../state/pairs.ts"
+import { type Case, CHANGE, INSTALL, type Law } from "./Law.ts"
+
+const caseOf =
+  <Input>([from, to]: readonly [Situation<Input>, Situation<Input>]): Case<Input> =>
+  async (rehearse) => {
+    const fresh = rehearse()
+    await fresh.run(to, INSTALL)
+    const changed = rehearse()
+    await changed.run(from, INSTALL)
+    await changed.run(to, CHANGE)
+    changed.require(differences(fresh.state(), changed.state(), { mayRemain: isSpared }))
+  }
 
 export const transitions: Law = {
-  statement: "going from one input to another ends as installing the other does",
   numRuns: 25,
-  cases: (situation) =>
-    fc.tuple(situation, situation).map(([from, to]) => async (rehearse) => {
-      const fresh = rehearse()
-      await fresh.run(to, INSTALL)
-      const changed = rehearse()
-      await changed.run(from, INSTALL)
-      await changed.run(to, CHANGE)
-      changed.require(differences(fresh.state(), changed.state(), isSpared))
-    }),
+  cases: (situation) => fc.tuple(situation, situation).map(caseOf),
+  examples: (all) => pairsOf(all).map(caseOf),
 }

@@ -2,61 +2,38 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
+import * as Result from "effect/Result"
 import { stringify } from "fast-check"
 import {
   type Cluster,
+  type DiffOptions,
   type KubeObject,
   type Manifest,
   Plan,
   type PlanStatus,
   type PodExec,
 } from "kubeplan"
-import { type FakeCluster, fakeCluster, type LoggedRequest } from "kubeplan/fake"
+import { type FakeCluster, fakeCluster, type Fault, type LoggedRequest } from "kubeplan/fake"
 import {
   digest,
-  groupKindOf,
   messageOf,
   namedBy,
+  OnApplied,
   placedTasks,
-  policyOf,
+  snapshot,
   stringAt,
   tagOf,
-  wantedBy,
-  without,
 } from "#core"
 import type { AnyPlan, LawOptions, PlanFor } from "../check/options.ts"
-import { isSetRecord, type State, stateOf, timeless } from "./comparison.ts"
-import { describeRequest, Trace } from "./Trace.ts"
-
-export interface OptionalCrd {
-  readonly kind: string
-  readonly groupKind: string
-  readonly manifest: Manifest
-}
-
-export interface Subject<Input> {
-  readonly planFor: PlanFor<Input>
-  readonly options: LawOptions<Input>
-  readonly optionalCrds: ReadonlyArray<OptionalCrd>
-}
-
-/** An input, and which of the optional CRDs the cluster has if the input leaves a choice. */
-export interface Situation<Input> {
-  readonly input: Input
-  readonly installed: ReadonlyArray<OptionalCrd>
-}
-
-/** Ends a case. It carries the trace of the cluster in which the law was broken. */
-export class Breach extends Error {
-  readonly findings: ReadonlyArray<string>
-  readonly trace: Trace
-
-  constructor(findings: ReadonlyArray<string>, trace: Trace) {
-    super("a law was broken")
-    this.findings = findings
-    this.trace = trace
-  }
-}
+import { LawFailure } from "../report/LawViolation.ts"
+import { describeRequest, isAboutRecord, Trace } from "../report/Trace.ts"
+import { isSetRecord, type State } from "../state/comparison.ts"
+import { copyFixtures, ELSEWHERE, ensureNamespace } from "../state/fixtures.ts"
+import { Normalizer } from "../state/Normalizer.ts"
+import { crashAfterRequests } from "./crash.ts"
+import { type OptionalCrd, OptionalCrds } from "./OptionalCrds.ts"
+import { mentions, movedInput, watchedContext } from "./secondOwner.ts"
+import type { Situation, Subject } from "./Subject.ts"
 
 interface Attempt {
   readonly title: string
@@ -64,6 +41,8 @@ interface Attempt {
   readonly repair?: boolean
   /** The process dies once it has sent this many requests. */
   readonly crashAfter?: number
+  /** These faults are cleared when the run ends. */
+  readonly faults?: ReadonlyArray<Fault>
 }
 
 /** Long enough for the delayed work of controllers, so that no comparison catches it half done. */
@@ -74,21 +53,25 @@ export class Rehearsal<Input> {
   readonly cluster: FakeCluster
   readonly trace: Trace
   readonly #subject: Subject<Input>
-  readonly #uids = new Set<string>()
-  #installed: ReadonlyArray<OptionalCrd> | undefined
+  readonly #normalizer: Normalizer
+  readonly #crds: OptionalCrds
   #owner: KubeObject | undefined
-  #plan: AnyPlan | undefined
-  /** Tells the engine of inputs that only custom tasks see. */
+  /** A digest of the input, so that the engine notices a change that only custom tasks see. */
   #revision: string | undefined
-  /** What the host has saved. */
+  /** The status that the last run saved, as a host would keep it. */
   #status: PlanStatus | undefined
+  /** The first owner's namespace, if there can be a second owner. */
+  #home: string | undefined
+  #isSecond = false
 
   constructor(subject: Subject<Input>, seed: number, secrets: Set<string>) {
     const { cluster, crds, bystanders = [] } = subject.options
     this.#subject = subject
     this.trace = new Trace(secrets)
+    this.#normalizer = new Normalizer(subject.options.normalize)
     const objects = [...(cluster?.objects ?? []), ...bystanders]
     this.cluster = fakeCluster({ ...cluster, crds, objects, seed, logSize: Infinity })
+    this.#crds = new OptionalCrds(subject.optionalCrds, this.cluster, this.trace)
     this.#remember()
   }
 
@@ -97,7 +80,7 @@ export class Rehearsal<Input> {
   }
 
   get installed(): ReadonlyArray<OptionalCrd> {
-    return this.#installed ?? []
+    return this.#crds.installed
   }
 
   /** The user's bystanders, as they are stored now. */
@@ -108,63 +91,138 @@ export class Rehearsal<Input> {
   }
 
   /** Returns the requests of the run, which must succeed unless it is made to crash. */
-  async run({ input, installed }: Situation<Input>, attempt: Attempt): Promise<LoggedRequest[]> {
-    const { planFor, options } = this.#subject
-    if (options.owner) this.#storeOwner(options.owner(input))
-    const plan = await this.#build(planFor, input)
-    this.#plan = plan
-    this.#revision = digest(stringify(input))
-    this.#install([...installed, ...this.#neededBy(plan, input)])
-    return this.#execute(plan, { ...attempt, title: `${attempt.title} ${stringify(input)}` })
+  async run(situation: Situation<Input>, attempt: Attempt): Promise<LoggedRequest[]> {
+    const plan = await this.#prepare(situation)
+    // A controller runs its plan again when a kind that it has asked about comes or goes.
+    const kinds = this.installed.map(({ groupKind }) => groupKind)
+    this.#revision = digest(stringify([situation.input, [...new Set(kinds)].sort()]))
+    return this.#execute(plan, {
+      ...attempt,
+      title: `${attempt.title} ${stringify(situation.input)}`,
+    })
   }
 
-  async tearDown({ input, installed }: Situation<Input>): Promise<void> {
-    this.#install(installed)
-    const plan = await this.#build(this.#subject.options.teardown ?? (() => Plan.teardown()), input)
+  /**
+   * Requires that a diff writes nothing. A diff that fails is ignored, since the run will fail too.
+   */
+  async diff(situation: Situation<Input>): Promise<void> {
+    const plan = await this.#prepare(situation)
+    const { timeout: _timeout, wait: _wait, readiness: _readiness, ...options } = this.#runOptions()
+    this.cluster.clearRequests()
+    await this.#perform(Plan.diff(plan, options))
+    const writes = this.cluster.requests().filter(({ changed }) => changed)
+    if (writes.length === 0) return
+    this.#remember()
+    this.trace.step(`Diff ${stringify(situation.input)}`)
+    this.trace.detail(writes)
+    this.require([`the diff wrote: ${[...new Set(writes.map(describeRequest))].join(", ")}`])
+  }
+
+  async tearDown(
+    { input, installed }: Situation<Input>,
+    faults: ReadonlyArray<Fault> = [],
+  ): Promise<LoggedRequest[]> {
+    this.#crds.installOnly(installed)
+    const { teardown = () => Plan.teardown() } = this.#subject.options
+    const plan = await this.#build(teardown, this.#own(input))
     this.#status = undefined
-    await this.#execute(plan, { title: "Tear down" })
-    if (!this.#owner) return
+    const requests = await this.#execute(plan, { title: "Tear down", faults })
+    if (!this.#owner) return requests
     this.trace.step("Delete the owner")
     this.cluster.delete(this.#owner)
     await this.cluster.advance(SETTLING_TIME)
+    return requests
   }
 
-  /** The objects, without whatever the latest plan sets only once or leaves to others. */
-  state(): State {
-    const { normalize = (object: KubeObject) => object } = this.#subject.options
-    const policies = new Map<string, ReturnType<typeof policyOf>>()
-    const keyOf = (object: KubeObject): string => `${groupKindOf(object)}/${object.metadata.name}`
-    for (const { task } of placedTasks(this.#plan ?? { items: [] })) {
-      if (task._tag !== "Apply" && task._tag !== "Toggle") continue
-      for (const object of wantedBy(task))
-        policies.set(keyOf(object), policyOf(object, task.options))
-    }
-    const comparable = (object: KubeObject): KubeObject[] => {
-      const { createOnly, ignore } = policies.get(keyOf(object)) ?? policyOf(object, {})
-      const { apiVersion, kind, metadata } = object
-      const kept = createOnly
-        ? { apiVersion, kind, metadata }
-        : ignore.reduce((rest, path) => without(rest, path), object)
-      const normal = normalize(timeless(kept, this.#uids))
-      return normal ? [normal] : []
-    }
-    return stateOf(
-      this.cluster
-        .objects()
-        .filter((object) => !isSetRecord(object))
-        .flatMap(comparable),
+  get hasSecondOwner(): boolean {
+    return this.#home !== undefined
+  }
+
+  /**
+   * Prepares another Namespace for an owner of the same name, and installs the CRDs that both need.
+   */
+  async prepareSecondOwner(first: Situation<Input>, second: Situation<Input>): Promise<void> {
+    const { cluster } = this
+    const { planFor, options } = this.#subject
+    await this.#prepare(first)
+    const owner = this.#owner
+    const home = owner?.metadata.namespace
+    if (!owner || home === undefined || home === ELSEWHERE) return
+    const { context, wasRead } = watchedContext(owner)
+    const plan = await this.#build(
+      (input) => planFor(input, context),
+      movedInput(second.input, home),
     )
+    // The plan names the first Namespace without reading the owner, so it cannot be moved to
+    // another.
+    if (!wasRead() && mentions(plan, home)) return
+    this.#installFor(plan, { input: second.input, installed: this.installed })
+    const fixtures = [...(options.cluster?.objects ?? []), ...(options.bystanders ?? [])]
+    copyFixtures(cluster, fixtures, { from: home, to: ELSEWHERE, ownerKind: owner.kind })
+    cluster.delete(owner)
+    this.#home = home
+  }
+
+  /** From now on, runs are those of the second owner. */
+  actForSecondOwner(): void {
+    this.#isSecond = true
+    this.#status = undefined
+  }
+
+  /** The objects, without whatever is set only once or left to others. */
+  state(): State {
+    return this.#normalizer.stateOf(this.cluster.objects())
   }
 
   require(findings: ReadonlyArray<string>): void {
-    if (findings.length > 0) throw new Breach(findings, this.trace)
+    if (findings.length > 0) throw new LawFailure(findings, this.trace)
   }
 
-  #storeOwner(manifest: Manifest): void {
-    const name = stringAt(manifest, "metadata", "namespace")
-    const namespace = { apiVersion: "v1", kind: "Namespace", metadata: { name } }
-    if (name && !this.cluster.get(namespace)) this.cluster.create(namespace)
-    this.#owner = this.cluster.apply(manifest, { force: true })
+  #own(input: Input): Input {
+    return this.#isSecond && this.#home ? movedInput(input, this.#home) : input
+  }
+
+  /** Stores the owner, makes the plan and installs the CRDs. */
+  async #prepare({ input: given, installed }: Situation<Input>): Promise<AnyPlan> {
+    const { planFor, options } = this.#subject
+    const input = this.#own(given)
+    if (options.owner) this.#storeOwner(options.owner(input))
+    const plan = await this.#build(planFor, input)
+    this.#installFor(plan, { input, installed })
+    return plan
+  }
+
+  #storeOwner(given: Manifest): void {
+    const object = Result.getOrThrowWith(snapshot(given), (problem) => new TypeError(problem))
+    const namespace = this.#isSecond ? ELSEWHERE : object.metadata.namespace
+    if (namespace) ensureNamespace(this.cluster, namespace)
+    const metadata = { ...object.metadata, namespace }
+    this.#owner = this.cluster.apply({ ...object, metadata }, { force: true })
+  }
+
+  #runOptions(): NonNullable<LawOptions<Input>["run"]> & DiffOptions {
+    const { run } = this.#subject.options
+    return {
+      set: this.#owner ? undefined : "checked",
+      ...run,
+      ...(this.#isSecond && run?.namespace !== undefined && { namespace: ELSEWHERE }),
+      owner: this.#owner,
+      status: this.#status,
+      onEvent: () => {},
+    }
+  }
+
+  /** Runs the work with newly built services, as a new process would. */
+  #perform(
+    work: Effect.Effect<unknown, unknown, unknown>,
+    signal?: AbortSignal,
+  ): Promise<Exit.Exit<unknown, unknown>> {
+    const { layer = Layer.empty } = this.#subject.options
+    const provided = (work as Effect.Effect<unknown, unknown, Cluster | PodExec>).pipe(
+      Effect.provideService(OnApplied, this.#normalizer.onApplied),
+      Effect.provide(Layer.provideMerge(layer, this.cluster.layer)),
+    )
+    return Effect.runPromiseExit(provided, { signal })
   }
 
   async #build(planFor: PlanFor<Input>, input: Input): Promise<AnyPlan> {
@@ -175,106 +233,60 @@ export class Rehearsal<Input> {
       return plan
     } catch (error) {
       this.trace.step(`Make the plan for ${stringify(input)}`)
-      throw new Breach([`making the plan threw ${tagOf(error)}: ${messageOf(error)}`], this.trace)
-    }
-  }
-
-  #neededBy(plan: AnyPlan, input: Input): OptionalCrd[] {
-    const toggled = placedTasks(plan).flatMap(({ task }) =>
-      task._tag === "Toggle" ? wantedBy(task) : [],
-    )
-    const needed = new Set([
-      ...toggled.map(groupKindOf),
-      ...(this.#subject.options.needs?.(input) ?? []),
-    ])
-    return this.#subject.optionalCrds.filter(
-      ({ kind, groupKind }) => needed.has(kind) || needed.has(groupKind),
-    )
-  }
-
-  #install(wanted: ReadonlyArray<OptionalCrd>): void {
-    for (const crd of this.#subject.optionalCrds) {
-      const [had, has] = [this.#installed?.includes(crd), wanted.includes(crd)]
-      if (had === has) continue
-      if (has) this.cluster.installCrd(crd.manifest)
-      else this.cluster.uninstallCrd(crd.manifest)
-      this.trace.step(
-        `The CRD of ${crd.kind} is ${has ? "installed" : had ? "removed" : "not installed"}`,
+      throw new LawFailure(
+        [`making the plan threw ${tagOf(error)}: ${messageOf(error)}`],
+        this.trace,
       )
     }
-    this.#installed = wanted
+  }
+
+  /** Leaves the cluster with the situation's optional CRDs, and with those that the plan needs. */
+  #installFor(plan: AnyPlan, { input, installed }: Situation<Input>): void {
+    const needed = this.#crds.neededBy(plan, this.#subject.options.needs?.(input) ?? [])
+    this.#crds.installOnly([...installed, ...needed])
   }
 
   async #execute(
     plan: AnyPlan,
-    { title, repair, crashAfter = Infinity }: Attempt,
+    { title, repair, crashAfter = Infinity, faults = [] }: Attempt,
   ): Promise<LoggedRequest[]> {
     const { cluster } = this
-    const { run, layer = Layer.empty } = this.#subject.options
-    const death = new AbortController()
-    let sent = 0
-    // A dead process sends nothing more, not even from its finalizers.
-    const cut = cluster.fail({
-      as: "connection-refused",
-      when() {
-        if (++sent > crashAfter) queueMicrotask(() => death.abort())
-        return sent > crashAfter
-      },
-    })
+    const injected = faults.map((fault) => cluster.fail(fault))
+    const crash = crashAfterRequests(cluster, crashAfter)
     const running = Plan.run(plan, {
-      set: this.#owner ? undefined : "checked",
-      ...run,
-      owner: this.#owner,
-      status: this.#status,
+      ...this.#runOptions(),
       revision: this.#revision,
       repair,
-      onEvent: () => {},
-      onStatus: (status) => Effect.sync(() => sent < crashAfter && (this.#status = status)),
-    }) as Effect.Effect<unknown, unknown, Cluster | PodExec>
+      onStatus: (status) => Effect.sync(() => !crash.hasHappened() && (this.#status = status)),
+    })
 
     this.trace.step(title)
     cluster.clearRequests()
-    const exit = await Effect.runPromiseExit(
-      Effect.provide(running, Layer.provideMerge(layer, cluster.layer)),
-      { signal: death.signal },
-    )
+    const exit = await this.#perform(running, crash.signal)
     // A process that died is restarted at once.
-    await cluster.advance(sent >= crashAfter ? 0 : SETTLING_TIME)
-    cut.clear()
+    await cluster.advance(crash.hasHappened() ? 0 : SETTLING_TIME)
+    for (const fault of [crash, ...injected]) fault.clear()
     this.#remember()
 
     const requests = cluster.requests().slice(0, crashAfter)
-    this.trace.detail(this.#apartFromRecord(requests))
+    this.trace.detail(requests.filter((it) => it.fault || !isAboutRecord(it)))
     const last = requests.at(-1)
-    if (last && sent >= crashAfter)
+    if (last && crash.hasHappened())
       this.trace.step(`The process dies after: ${describeRequest(last)}`)
     else if (Exit.isFailure(exit)) this.require(this.#explain(Cause.squash(exit.cause)))
     return requests
   }
 
-  #apartFromRecord(requests: ReadonlyArray<LoggedRequest>): LoggedRequest[] {
-    return requests.filter(
-      ({ kind, name = "", fault }) =>
-        fault || kind !== "Secret" || !/^kubeplan-(set|owner)\./.test(name),
-    )
-  }
-
   #explain(error: unknown): string[] {
-    const finding = `the run failed with ${tagOf(error)}: ${messageOf(error)}`
-    const kind = stringAt(error, "subject", "kind")
-    const isOptional =
-      tagOf(error) === "UnknownKind" && this.#subject.optionalCrds.some((crd) => crd.kind === kind)
-    return isOptional
-      ? [
-          finding,
-          `${kind} is optional: put it in a Toggle, or say with "needs" which inputs need it`,
-        ]
-      : [finding]
+    return [
+      `the run failed with ${tagOf(error)}: ${messageOf(error)}`,
+      ...this.#crds.hintsFor(error),
+    ]
   }
 
   #remember(): void {
     const objects = this.cluster.objects()
     this.trace.hide(objects.filter((object) => !isSetRecord(object)))
-    for (const { metadata } of objects) this.#uids.add(metadata.uid ?? "")
+    for (const { metadata } of objects) this.#normalizer.uids.add(metadata.uid ?? "")
   }
 }

@@ -2,6 +2,7 @@ import { readFile, stat } from "node:fs/promises"
 import * as Effect from "effect/Effect"
 import { serveFake } from "kubeplan/fake/http"
 import { arrayAt, stringAt } from "#core"
+import { fileText } from "#fileText"
 import { parseYaml } from "#manifests"
 import { attempt } from "../../attempt.ts"
 import { openFake } from "../../cluster/openFake.ts"
@@ -21,7 +22,9 @@ function clusterNames(kubeconfig: string): ReadonlyArray<string | undefined> {
 async function writeKubeconfig(file: string, kubeconfig: string): Promise<void> {
   const existing = await stat(file).catch(() => undefined)
   const ours = clusterNames(kubeconfig)
-  const theirs = existing?.isFile() ? clusterNames(await readFile(file, "utf8")) : []
+  const theirs = existing?.isFile()
+    ? clusterNames(fileText(await readFile(file), { fatal: false }))
+    : []
   if (theirs.some((name) => !ours.includes(name))) {
     throw new UsageError({ message: `${file} is another cluster's kubeconfig; name a new file` })
   }
@@ -31,10 +34,12 @@ async function writeKubeconfig(file: string, kubeconfig: string): Promise<void> 
 export const serve: Command = Effect.fnUntraced(function* (session) {
   const { flags, terminal } = session
   const file = flags["write-kubeconfig"] ?? ""
-  const workloads = flags.workloads ?? "manual"
-  const cluster = yield* attempt(() => openFake(flags, { workloads, time: "real", logSize: 0 }))
+  const { pods, workloads = pods ? "ready" : "manual" } = flags
+  const cluster = yield* attempt(() =>
+    openFake(flags, { workloads, pods, time: "real", logSize: 0 }),
+  )
   const { url, kubeconfig } = yield* Effect.acquireRelease(
-    attempt(() => serveFake(cluster)),
+    attempt(() => serveFake(cluster, { callWebhooks: flags["call-webhooks"] })),
     (server) => Effect.promise(() => server.close()),
   )
   yield* attempt(() => writeKubeconfig(file, kubeconfig))

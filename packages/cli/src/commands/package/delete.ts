@@ -5,7 +5,7 @@ import { attempt } from "../../attempt.ts"
 import { onCluster } from "../../cluster/connect.ts"
 import type { Report } from "../../output/Report.ts"
 import type { Command, Session } from "../../Session.ts"
-import { runOptions, runReport } from "../execute.ts"
+import { runOptions, runReport, withoutSet } from "../execute.ts"
 import { readArguments } from "./arguments.ts"
 
 export function deleteInstance(
@@ -13,7 +13,12 @@ export function deleteInstance(
   more: Pick<UninstallOptions, "package" | "mapVersions"> = {},
 ): Effect.Effect<Report, unknown, Cluster> {
   const { set: instance = "", "prune-data": pruneData } = session.flags
-  const uninstall = uninstallPackage({ ...runOptions(session), ...more, instance, pruneData })
+  const uninstall = uninstallPackage({
+    ...withoutSet(runOptions(session)),
+    ...more,
+    instance,
+    pruneData,
+  })
   return Effect.map(uninstall, runReport)
 }
 

@@ -5,7 +5,7 @@ import { attempt } from "../../attempt.ts"
 import { onCluster } from "../../cluster/connect.ts"
 import { changeLines } from "../../output/changes.ts"
 import type { Command, Session } from "../../Session.ts"
-import { diffOptions, dryRunReport, runOptions } from "../execute.ts"
+import { diffOptions, dryRunReport, runOptions, withoutSet } from "../execute.ts"
 import { readArguments } from "./arguments.ts"
 
 const fieldsOf = ({ occasion, plan, mapped }: PackageRun | PackageDiff) => ({
@@ -35,7 +35,7 @@ export const run: Command = Effect.fnUntraced(function* (session) {
   }
 
   if (flags["dry-run"]) {
-    const preview = diffPackage(operator, { ...diffOptions(session), ...options })
+    const preview = diffPackage(operator, { ...withoutSet(diffOptions(session)), ...options })
     const diff = yield* session.withinTimeout(onCluster(session, preview))
     for (const task of diff.uncheckedTasks)
       progress.warn(`a dry run cannot check the task "${task}"`)
@@ -44,7 +44,11 @@ export const run: Command = Effect.fnUntraced(function* (session) {
   }
 
   const createNamespace = flags["create-namespace"]
-  const work = runPackage(operator, { ...runOptions(session), ...options, createNamespace })
+  const work = runPackage(operator, {
+    ...withoutSet(runOptions(session)),
+    ...options,
+    createNamespace,
+  })
   const result = yield* onCluster(
     session,
     flags.fake ? Effect.provideService(work, PodExec, emptyFiles(session)) : work,

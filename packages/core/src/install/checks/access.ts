@@ -1,17 +1,12 @@
 import * as Effect from "effect/Effect"
+import * as Findings from "../../model/Findings.ts"
 import { Cluster } from "../../cluster/Cluster.ts"
-import {
-  type Permission,
-  permissionsOf,
-  type Rights,
-  rightsProblem,
-} from "../../describe/PolicyRule.ts"
-import { type ClusterError, Unavailable } from "../../errors/cluster.ts"
+import { describePermissions, type Permission, permissionsOf } from "../../describe/PolicyRule.ts"
 import { FAN_OUT } from "../../live/read.ts"
-import { stringAt, valueAt } from "../../object/json.ts"
-import { groupBy } from "../../object/order.ts"
+import { type ClusterError, Unavailable } from "../../model/errors/cluster.ts"
+import { stringAt, valueAt } from "../../model/object/json.ts"
+import { type Rights, rightsProblem } from "../../model/task/Rights.ts"
 import { invalidCheck } from "../check.ts"
-import * as Findings from "../Findings.ts"
 import type { Check } from "../model.ts"
 import { checkEach, unlessTerminating } from "./objects.ts"
 
@@ -31,16 +26,14 @@ export function serviceAccount(account: Account): Check<ClusterError> {
   const permissions = permissionsOf(account, namespace)
   return checkEach(
     [{ apiVersion: "v1", kind: "ServiceAccount", namespace, name }],
-    Effect.fnUntraced(function* (sighting) {
-      if (!sighting.live) return sighting.missing
+    Effect.fnUntraced(function* (lookup) {
+      if (!lookup.live) return lookup.missing
       const answers = yield* Effect.forEach(permissions, (it) => isAllowed(account, it), {
         concurrency: FAN_OUT,
       })
       const refused = permissions.filter((_, index) => !answers[index])
-      const lacks = Array.from(groupBy(refused, describeTarget), ([target, group]) =>
-        sighting.error(`it may not ${group.map(({ verb }) => verb).join(", ")} ${target}`),
-      )
-      return Findings.merge([unlessTerminating(sighting), ...lacks])
+      const lacks = describePermissions(refused).map((it) => lookup.error(`it may not ${it}`))
+      return Findings.merge([unlessTerminating(lookup), ...lacks])
     }),
   )
 }
@@ -70,9 +63,3 @@ const isAllowed = Effect.fnUntraced(function* (
   const detail = `the review gave no verdict${trouble ? `: ${trouble}` : ""}`
   return yield* new Unavailable({ subject: REVIEW, detail })
 })
-
-function describeTarget({ group, resource, name, namespace, path }: Permission): string {
-  if (path !== undefined) return `the path ${path}`
-  const place = namespace === undefined ? "cluster-wide" : `in the namespace ${namespace}`
-  return `${resource}${group ? ` (${group})` : ""}${name ? ` "${name}"` : ""} ${place}`
-}

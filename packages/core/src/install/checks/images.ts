@@ -1,8 +1,8 @@
-import type { ClusterError } from "../../errors/cluster.ts"
-import { arrayAt, stringAt, valueAt } from "../../object/json.ts"
-import type { KubeObject, Manifest } from "../../object/KubeObject.ts"
-import { describeRef, refOf } from "../../object/ref.ts"
-import * as Findings from "../Findings.ts"
+import type { ClusterError } from "../../model/errors/cluster.ts"
+import { arrayAt, stringAt, valueAt } from "../../model/object/json.ts"
+import type { KubeObject, Manifest } from "../../model/object/KubeObject.ts"
+import { describeRef, refOf } from "../../model/object/ref.ts"
+import * as Findings from "../../model/Findings.ts"
 import type { Check } from "../model.ts"
 import { checkEach } from "./objects.ts"
 

@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import { Cluster, type Resolution } from "../../cluster/Cluster.ts"
-import { type DiscoveryUnavailable, UnknownKind } from "../../errors/cluster.ts"
-import { arrayAt } from "../../object/json.ts"
-import { groupOf } from "../../object/ref.ts"
+import { type DiscoveryUnavailable, UnknownKind } from "../../model/errors/cluster.ts"
+import { arrayAt } from "../../model/object/json.ts"
+import { groupOf } from "../../model/object/ref.ts"
 import { check, invalidCheck } from "../check.ts"
-import * as Findings from "../Findings.ts"
+import * as Findings from "../../model/Findings.ts"
 import type { Check } from "../model.ts"
 
 export interface KindRequirement {

@@ -1,22 +1,23 @@
 import * as Effect from "effect/Effect"
+import * as Findings from "../../model/Findings.ts"
 import { Cluster, type ClusterService } from "../../cluster/Cluster.ts"
-import { describeTerminating } from "../../engine/awaiting.ts"
-import { anyServed, locate, resolveKinds, unknownKind } from "../../engine/kinds.ts"
-import type { ClusterError } from "../../errors/cluster.ts"
+import { anyServed, locate, resolveKinds, unknownKind } from "../../live/kinds.ts"
 import { FAN_OUT } from "../../live/read.ts"
-import { isBuiltIn } from "../../object/kinds.ts"
-import type { KubeObject, Manifest } from "../../object/KubeObject.ts"
-import { describeRef, groupKindOf, type ObjectRef, refOf } from "../../object/ref.ts"
-import { judge, relatedRefs } from "../../readiness/judge.ts"
-import type { WaitOptions } from "../../task/options.ts"
-import * as Task from "../../task/Task.ts"
-import { check, invalidCheck } from "../check.ts"
-import * as Findings from "../Findings.ts"
+import type { ClusterError } from "../../model/errors/cluster.ts"
+import { isBuiltIn } from "../../model/object/kinds.ts"
+import type { KubeObject, Manifest } from "../../model/object/KubeObject.ts"
+import { describeRef, groupKindOf, type ObjectRef, refOf } from "../../model/object/ref.ts"
+import { judge, relatedRefs } from "../../model/readiness/judge.ts"
+import { describeTerminating } from "../../model/task/awaiting.ts"
+import type { WaitOptions } from "../../model/task/options.ts"
+import { waitFor } from "../../tasks/wait/kind.ts"
+import { check, invalidCheck, relyingOn } from "../check.ts"
 import type { Check, CheckContext } from "../model.ts"
 
 export type Targets = ReadonlyArray<ObjectRef | Manifest>
 
-export interface Sighting {
+/** An object that a check names, with what the cluster has under that name. */
+interface Lookup {
   readonly wanted: KubeObject
   readonly live: KubeObject | undefined
   /** An error finding that names the object. */
@@ -30,31 +31,34 @@ type Verdict = Findings.Findings | Effect.Effect<Findings.Findings, ClusterError
 /** A check that reads each object and judges it. */
 export function checkEach(
   targets: Targets,
-  verdictOn: (sighting: Sighting, context: CheckContext) => Verdict,
+  verdictOn: (lookup: Lookup, context: CheckContext) => Verdict,
   problemOf: (wanted: KubeObject) => string | undefined = () => undefined,
 ): Check<ClusterError> {
-  const { objects, problem = objects.map(problemOf).find(Boolean) } = Task.waitFor("", targets)
+  const { objects, problem = objects.map(problemOf).find(Boolean) } = waitFor("", targets)
   if (problem) return invalidCheck(problem)
-  return check(
-    Effect.fnUntraced(function* (context) {
-      const found: Array<Findings.Findings> = []
-      for (const sighting of yield* look(yield* Cluster, objects, context.namespace)) {
-        const verdict = verdictOn(sighting, context)
-        found.push(Effect.isEffect(verdict) ? yield* verdict : verdict)
-      }
-      return Findings.merge(found)
-    }),
+  return relyingOn(
+    objects,
+    check(
+      Effect.fnUntraced(function* (context) {
+        const found: Array<Findings.Findings> = []
+        for (const lookup of yield* lookUpAll(yield* Cluster, objects, context.namespace)) {
+          const verdict = verdictOn(lookup, context)
+          found.push(Effect.isEffect(verdict) ? yield* verdict : verdict)
+        }
+        return Findings.merge(found)
+      }),
+    ),
   )
 }
 
-/** Single reads only: no refusal is passed over, and the right to get is enough. */
-const look = Effect.fnUntraced(function* (
+/** Reads each object by itself, so that the right to `get` is enough and any refusal is an error. */
+const lookUpAll = Effect.fnUntraced(function* (
   cluster: ClusterService,
   objects: ReadonlyArray<KubeObject>,
   namespace: string,
-): Effect.fn.Return<ReadonlyArray<Sighting>, ClusterError> {
+): Effect.fn.Return<ReadonlyArray<Lookup>, ClusterError> {
   const resolutionOf = yield* resolveKinds(cluster, objects, { fresh: (it) => !isBuiltIn(it) })
-  const lookAt = Effect.fnUntraced(function* (wanted: KubeObject) {
+  const lookUp = Effect.fnUntraced(function* (wanted: KubeObject) {
     const served = anyServed(resolutionOf(wanted))
     const ref = served ? locate(refOf(wanted), served, namespace).ref : refOf(wanted)
     const error = (detail: string) => Findings.error(`${describeRef(ref)}: ${detail}`)
@@ -63,25 +67,28 @@ const look = Effect.fnUntraced(function* (
       : Findings.error(unknownKind(ref, resolutionOf(wanted)).message)
     return { wanted, live: served && (yield* cluster.get(ref)), error, missing }
   })
-  return yield* Effect.forEach(objects, lookAt, { concurrency: FAN_OUT })
+  return yield* Effect.forEach(objects, lookUp, { concurrency: FAN_OUT })
 })
 
-export const unlessTerminating = ({ live, error }: Sighting): Findings.Findings =>
+export const unlessTerminating = ({ live, error }: Lookup): Findings.Findings =>
   live?.metadata.deletionTimestamp
     ? error(`it ${describeTerminating(live.metadata)}`)
     : Findings.none
 
 /** The objects exist and are not being deleted. */
 export const exists = (objects: Targets): Check<ClusterError> =>
-  checkEach(objects, (sighting) => (sighting.live ? unlessTerminating(sighting) : sighting.missing))
+  checkEach(objects, (lookup) => (lookup.live ? unlessTerminating(lookup) : lookup.missing))
 
 /** Those of the objects that exist are not being deleted. */
 export const notTerminating = (objects: Targets): Check<ClusterError> =>
-  checkEach(objects, unlessTerminating)
+  relyingOn([], checkEach(objects, unlessTerminating))
 
 /** None of the objects exists, at any version. */
 export const absent = (objects: Targets): Check<ClusterError> =>
-  checkEach(objects, ({ live, error }) => (live ? error("it already exists") : Findings.none))
+  relyingOn(
+    [],
+    checkEach(objects, ({ live, error }) => (live ? error("it already exists") : Findings.none)),
+  )
 
 /** The objects exist and are ready now. */
 export const ready = (objects: Targets, options: WaitOptions = {}): Check<ClusterError> =>
@@ -91,7 +98,8 @@ export const ready = (objects: Targets, options: WaitOptions = {}): Check<Cluste
       if (!live) return missing
       const cluster = yield* Cluster
       const rules = [options.ready, readiness?.[groupKindOf(live)]].flatMap((it) => it ?? [])
-      // A wait can do without a related object that it may not read. A verdict cannot.
+      // Unlike a wait, a check fails if it may not read a related object, since it cannot try
+      // later.
       const related = yield* Effect.forEach(relatedRefs(live, rules), (ref) =>
         Effect.catchTag(cluster.get(ref), "UnknownKind", () => Effect.undefined),
       )

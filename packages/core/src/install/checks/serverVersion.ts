@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { Cluster } from "../../cluster/Cluster.ts"
-import type { ClusterError } from "../../errors/cluster.ts"
+import type { ClusterError } from "../../model/errors/cluster.ts"
 import { check, invalidCheck } from "../check.ts"
-import * as Findings from "../Findings.ts"
+import * as Findings from "../../model/Findings.ts"
 import type { Check } from "../model.ts"
 
 /** The server is at least this version, such as `"1.29"` or `"1.29.4"`. A vendor's suffix is ignored. */

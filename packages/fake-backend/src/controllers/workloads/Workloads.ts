@@ -1,8 +1,9 @@
 import type { KubeObject } from "kubeplan"
 import { cloneJson, describeRef, groupKindOf, identityOf, isRecord, refOf, stringAt } from "#core"
 import { API_SERVICE, isKind } from "../../client/Kinds.ts"
-import { type DurationInput, timestamp, toMilliseconds } from "../../time/duration.ts"
+import { type DurationInput, formatTime, toMilliseconds } from "../../time/duration.ts"
 import type { Cancel } from "../../time/Timeline.ts"
+import type { FakeController } from "../FakeController.ts"
 import { MultiMap } from "../MultiMap.ts"
 import { isTerminating, type Observer, uidOf, type World } from "../World.ts"
 import { job, pod } from "./batch.ts"
@@ -15,6 +16,7 @@ import {
   unavailable,
   volume,
 } from "./infrastructure.ts"
+import { ListedKinds } from "./ListedKinds.ts"
 import { daemonSet, deployment, disruptionBudget, replicaSet, statefulSet } from "./replicated.ts"
 import type { Moment, WorkloadKind } from "./WorkloadKind.ts"
 
@@ -62,18 +64,23 @@ function checked(behaviour: WorkloadBehaviour): WorkloadBehaviour {
 export class Workloads {
   readonly #world: World
   readonly #revisions = new Map<string, string | undefined>()
-  /** Those that are not yet ready or failed, with how to stop waiting for that. */
+  /**
+   * The workloads that are neither ready nor failed, by UID, each with the function that cancels
+   * its wait.
+   */
   readonly #pending = new Map<string, Cancel>()
   readonly #apiServicesByBackend = new MultiMap()
+  readonly #listed: ListedKinds
   #policy: WorkloadPolicy = "ready"
 
   constructor(world: World, policy: WorkloadPolicy) {
     this.#world = world
+    this.#listed = new ListedKinds(world)
     this.setPolicy(policy)
   }
 
   readonly observer: Observer = ({ type, object, previous }) => {
-    const kind = KINDS.get(groupKindOf(object))
+    const kind = this.#kindOf(object)
     if (!kind) return
     const uid = uidOf(object)
     if (isKind(object, API_SERVICE))
@@ -85,12 +92,13 @@ export class Workloads {
     if (type === "DELETED") {
       this.#stopWaiting(uid)
       this.#revisions.delete(uid)
+      this.#listed.forget(uid)
     } else if (type === "ADDED" && kind.isSettled(object))
       this.#revisions.set(uid, this.#revisionOf(kind, object))
     else this.#examine(uid)
   }
 
-  /** It also applies to those that are still on their way. */
+  /** The policy also applies to the workloads that are in progress. */
   setPolicy(policy: WorkloadPolicy): void {
     this.#policy = typeof policy === "function" ? policy : checked(policy)
     for (const uid of this.#pending.keys()) {
@@ -99,20 +107,34 @@ export class Workloads {
     }
   }
 
+  /** A custom kind that has a controller of the test's own gets its status from that alone. */
+  leaveTo(controller: FakeController): void {
+    for (const uid of this.#listed.leaveTo(controller)) this.#stopWaiting(uid)
+  }
+
+  behaviourOf(object: KubeObject): WorkloadBehaviour {
+    const policy = this.#policy
+    return typeof policy === "function" ? checked(policy(cloneJson(object))) : policy
+  }
+
   pending(): KubeObject[] {
     return [...this.#pending.keys()].flatMap((uid) => this.#world.byUid(uid) ?? [])
   }
 
   mark(object: KubeObject, stage: Moment["stage"], message = "it was marked as failed"): void {
-    const kind = KINDS.get(groupKindOf(object))
+    const kind = this.#kindOf(object)
     if (!kind) {
       throw new TypeError(
         `${describeRef(refOf(object))} is not a workload that the fake knows; use setStatus`,
       )
     }
     this.#stopWaiting(uidOf(object))
-    const now = timestamp(this.#world.timeline.now())
+    const now = formatTime(this.#world.timeline.now())
     this.#write(object, kind.status(object, { stage, now, message }))
+  }
+
+  #kindOf(object: KubeObject): WorkloadKind | undefined {
+    return KINDS.get(groupKindOf(object)) ?? this.#listed.kindOf(object)
   }
 
   #write(object: KubeObject, status: object | undefined): void {
@@ -141,14 +163,13 @@ export class Workloads {
 
   #examine(uid: string): void {
     this.#world.visit("The status of", uid, (object) => {
-      const kind = KINDS.get(groupKindOf(object))
+      const kind = this.#kindOf(object)
       const revision = kind && this.#revisionOf(kind, object)
       if (!kind || isTerminating(object) || revision === this.#revisions.get(uid)) return
-      this.#revisions.set(uid, revision)
       this.#stopWaiting(uid)
       if (this.#lacksBackend(object)) {
         const { namespace, name } = backendOf(object) ?? {}
-        const now = timestamp(this.#world.timeline.now())
+        const now = formatTime(this.#world.timeline.now())
         this.#write(
           object,
           unavailable(
@@ -159,13 +180,14 @@ export class Workloads {
           ),
         )
       } else if (revision !== undefined) this.#start(kind, object)
+      // This comes last, since the work starts over if the write has to wait for a webhook.
+      this.#revisions.set(uid, revision)
     })
   }
 
   #start(kind: WorkloadKind, object: KubeObject): void {
     const uid = uidOf(object)
-    const policy = this.#policy
-    const behaviour = typeof policy === "function" ? checked(policy(cloneJson(object))) : policy
+    const behaviour = this.behaviourOf(object)
     if (behaviour === "ready" || behaviour === "failed") return this.mark(object, behaviour)
     // The test is about to act, and time must not run out before it does.
     if (behaviour === "manual") return void this.#pending.set(uid, this.#world.timeline.pace())

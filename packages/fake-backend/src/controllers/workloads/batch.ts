@@ -1,9 +1,15 @@
 import type { KubeObject } from "kubeplan"
 import { arrayAt, numberAt, stringAt, valueAt } from "#core"
 import { type Condition, dated, holds } from "../conditions.ts"
+import { isHookPod } from "../helmHook.ts"
 import type { Moment, WorkloadKind } from "./WorkloadKind.ts"
 
-const isFinished = (job: KubeObject): boolean => holds(job, "Complete") || holds(job, "Failed")
+const JOB_CONTROLLER = "kubernetes.io/job-controller"
+
+export const isFinished = (job: KubeObject): boolean =>
+  holds(job, "Complete") || holds(job, "Failed")
+export const isManagedElsewhere = (job: KubeObject): boolean =>
+  (stringAt(job, "spec", "managedBy") ?? JOB_CONTROLLER) !== JOB_CONTROLLER
 const isSuspended = (job: KubeObject): boolean => valueAt(job, "spec", "suspend") === true
 
 function jobOutcome(object: KubeObject, { stage, now, message }: Moment): object {
@@ -51,7 +57,8 @@ export const job: WorkloadKind = {
   status: (object, moment) =>
     isFinished(object) ? undefined : { ready: 0, ...jobOutcome(object, moment) },
   isSettled: isFinished,
-  revision: (object) => (isFinished(object) ? undefined : String(isSuspended(object))),
+  revision: (object) =>
+    isFinished(object) || isManagedElsewhere(object) ? undefined : String(isSuspended(object)),
   deadline: (object) =>
     isSuspended(object) ? undefined : numberAt(object, "spec", "activeDeadlineSeconds"),
 }
@@ -81,25 +88,30 @@ export const pod: WorkloadKind = {
   status(object, moment) {
     if (hasEnded(object)) return undefined
     const { stage, now } = moment
-    const status = stage === "ready" ? "True" : "False"
+    const completes = isHookPod(object)
     const conditions = ["Initialized", "Ready", "ContainersReady"].map((type): Condition => ({
       type,
-      status,
+      status: stage === "ready" && (type === "Initialized" || !completes) ? "True" : "False",
     }))
     const initContainerStatuses = arrayAt(object, "spec", "initContainers").map((container) =>
       containerStatus(container, moment, stringAt(container, "restartPolicy") !== "Always"),
     )
     return {
-      phase: { starting: "Pending", ready: "Running", failed: "Failed" }[stage],
+      phase: { starting: "Pending", ready: completes ? "Succeeded" : "Running", failed: "Failed" }[
+        stage
+      ],
       qosClass: stringAt(object, "status", "qosClass"),
       startTime: stringAt(object, "status", "startTime") ?? now,
       conditions: dated(object, now, [...conditions, { type: "PodScheduled", status: "True" }]),
       containerStatuses: arrayAt(object, "spec", "containers").map((container) =>
-        containerStatus(container, moment, false),
+        containerStatus(container, moment, completes),
       ),
       ...(initContainerStatuses.length > 0 && { initContainerStatuses }),
     }
   },
   isSettled: (object) => hasEnded(object) || holds(object, "Ready"),
-  revision: (object) => (hasEnded(object) ? undefined : String(object.metadata.generation)),
+  revision: (object) =>
+    hasEnded(object) || valueAt(object, "spec", "schedulingGates")
+      ? undefined
+      : String(object.metadata.generation),
 }

@@ -3,7 +3,18 @@ import { type ApiRequest, jsonEquals } from "#core"
 import { API_SERVICE } from "../discovery/Registry.ts"
 import type { Call, Server } from "../rest/Call.ts"
 import { deleteObject } from "../rest/remove.ts"
-import { child, metaOf, optional, put, specOf, text, texts, type Tree, withMeta } from "../tree.ts"
+import {
+  child,
+  metaOf,
+  nameOf,
+  optional,
+  put,
+  specOf,
+  text,
+  texts,
+  type Tree,
+  withMeta,
+} from "../tree.ts"
 import { customResource } from "./customResource.ts"
 import {
   acceptedNamesOf,
@@ -27,9 +38,7 @@ const NAME_CLASHES = [
   ["listKind", "ListKindConflict"],
 ] as const
 
-const nameOf = (object: Tree): string => text(metaOf(object), "name")
-
-/** Gives the function that does whatever the writes so far call for. */
+/** Starts watching the store, and returns the function that runs the controllers' pending work. */
 export function startControllers(server: Server, send: (request: ApiRequest) => void): () => void {
   const { store } = server
   const due = new Map<string, () => void>()
@@ -75,7 +84,7 @@ export function startControllers(server: Server, send: (request: ApiRequest) => 
   }
 
   function deleteInstances(crd: Tree): void {
-    const resource = customResource(server.catalogue, crd, storageVersionOf(crd) ?? {})
+    const resource = customResource(server, crd, storageVersionOf(crd) ?? {})
     const request: ApiRequest = { method: "DELETE", path: "" }
     const options = { policy: undefined, grace: undefined, preconditions: {}, dryRun: false }
     for (const object of store.list(resource.groupKind)) {
@@ -129,7 +138,7 @@ export function startControllers(server: Server, send: (request: ApiRequest) => 
     if (!gone) return review(nameOf(crd))
     members.delete(nameOf(crd))
     terminating.delete(groupKindDefinedBy(crd))
-    // Its names are free now.
+    // The deleted CRD's names are free now, so CRDs that conflicted with it are reviewed again.
     for (const name of members) {
       if (!conditionIs(store.get(CRD, "", name) ?? {}, "NamesAccepted")) review(name)
     }

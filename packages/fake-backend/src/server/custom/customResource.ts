@@ -1,8 +1,7 @@
 import { cloneJson, jsonEquals, stringAt } from "#core"
-import { type Catalogue, type CatalogueResource, OBJECT_META } from "../catalogue/Catalogue.ts"
-import { notModelled } from "../rest/ApiError.ts"
+import { type CatalogueResource, OBJECT_META } from "../catalogue/Catalogue.ts"
 import { subresourcesOf } from "../rest/builtInResource.ts"
-import type { KindRules, Resource, ScalePaths } from "../rest/Call.ts"
+import type { KindRules, Resource, ScalePaths, Server } from "../rest/Call.ts"
 import { builtInShape } from "../shape/builtInShape.ts"
 import {
   child,
@@ -16,6 +15,7 @@ import {
   type Tree,
   withMeta,
 } from "../tree.ts"
+import { conversionHandlerOf, convertBy, convertsByWebhook } from "./conversion.ts"
 import {
   acceptedNamesOf,
   conditionIs,
@@ -97,14 +97,14 @@ function rulesOf(version: Tree): KindRules {
 const cache = new WeakMap<Tree, Map<Tree, Resource>>()
 
 /** One served version of a stored CRD. A changed CRD is a new object, and so gets a new resource. */
-export function customResource(catalogue: Catalogue, crd: Tree, version: Tree): Resource {
+export function customResource(server: Server, crd: Tree, version: Tree): Resource {
   const resources = cache.get(crd) ?? new Map<Tree, Resource>()
-  const resource = resources.get(version) ?? describe(catalogue, crd, version)
+  const resource = resources.get(version) ?? describe(server, crd, version)
   cache.set(crd, resources.set(version, resource))
   return resource
 }
 
-function describe(catalogue: Catalogue, crd: Tree, version: Tree): Resource {
+function describe(server: Server, crd: Tree, version: Tree): Resource {
   const spec = specOf(crd)
   const group = text(spec, "group")
   const apiVersionOf = (one: Tree | undefined): string => `${group}/${text(one, "name")}`
@@ -114,21 +114,18 @@ function describe(catalogue: Catalogue, crd: Tree, version: Tree): Resource {
   )
   const schema = schemaOfVersion(version)
   const storageVersion = apiVersionOf(storageVersionOf(crd))
-  const metadata = builtInShape(catalogue, OBJECT_META)
+  const metadata = builtInShape(server.catalogue, OBJECT_META)
   const entries = customEntries(crd, version)
   const names = acceptedNamesOf(crd)
   const [plural, kind] = [text(names, "plural"), text(names, "kind")]
 
   function convert(object: Tree, to: string): Tree {
-    if (object["apiVersion"] !== to && child(spec, "conversion")["strategy"] === "Webhook") {
-      throw notModelled(
-        `conversion webhooks; use ${kind} at its storage version, ${storageVersion}`,
-      )
-    }
-    return prune(schemas.get(to) ?? schema, { ...object, apiVersion: to }, metadata)
+    const handler = object["apiVersion"] !== to && conversionHandlerOf(server, crd)
+    const result = handler ? convertBy(handler, object, to) : { ...object, apiVersion: to }
+    return prune(schemas.get(to) ?? schema, result, metadata)
   }
 
-  const views = new WeakMap<Tree, Tree>()
+  let views = { handler: conversionHandlerOf(server, crd), byStored: new WeakMap<Tree, Tree>() }
   function view(stored: Tree): Tree {
     const storedVersion = text(stored, "apiVersion")
     if (!schemas.has(storedVersion)) return convert(stored, apiVersion)
@@ -159,9 +156,16 @@ function describe(catalogue: Catalogue, crd: Tree, version: Tree): Resource {
     decodeApplied: cloneJson,
     toStorage: (object) =>
       apiVersion === storageVersion ? object : convert(object, storageVersion),
+    convert: (object) => convert(object, apiVersion),
+    notice: () =>
+      apiVersion !== storageVersion && convertsByWebhook(crd) && !conversionHandlerOf(server, crd)
+        ? `the fake cluster skipped the conversion webhook of ${plural}.${group}, which has no handler, and changed only apiVersion`
+        : undefined,
     fromStorage: (stored) => {
-      const object = views.get(stored) ?? view(stored)
-      views.set(stored, object)
+      const handler = conversionHandlerOf(server, crd)
+      if (handler !== views.handler) views = { handler, byStored: new WeakMap() }
+      const object = views.byStored.get(stored) ?? view(stored)
+      views.byStored.set(stored, object)
       return object
     },
     knowsVersion: (other) => schemas.has(other),

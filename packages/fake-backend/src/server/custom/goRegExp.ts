@@ -1,20 +1,26 @@
 import { RE2JS } from "re2js"
 
-type Matcher = (text: string) => boolean
+/** The cache is bounded, because a CEL rule can take its pattern from any object. */
+const MOST_KEPT = 10_000
 
-const compiled = new Map<string, Matcher | undefined>()
+const compiled = new Map<string, RE2JS | undefined>()
 
-/** Go's syntax and linear time, which RegExp has neither of. `undefined` for a malformed pattern. */
-export function goRegExp(pattern: string): Matcher | undefined {
-  if (!compiled.has(pattern)) compiled.set(pattern, compile(pattern))
-  return compiled.get(pattern)
-}
-
-function compile(pattern: string): Matcher | undefined {
+function compile(pattern: string): RE2JS | undefined {
   try {
-    const expression = RE2JS.compile(pattern)
-    return (text) => expression.matcher(text).find()
+    return RE2JS.compile(pattern)
   } catch {
     return undefined
   }
+}
+
+/**
+ * Compiles a pattern with Go's syntax and linear running time, unlike RegExp. A malformed pattern
+ * gives `undefined`.
+ */
+export function goRegExp(pattern: string): RE2JS | undefined {
+  if (!compiled.has(pattern)) {
+    if (compiled.size === MOST_KEPT) compiled.clear()
+    compiled.set(pattern, compile(pattern))
+  }
+  return compiled.get(pattern)
 }

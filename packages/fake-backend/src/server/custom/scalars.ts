@@ -1,6 +1,7 @@
+import { jsonEquals } from "#core"
 import { text, type Tree } from "../tree.ts"
-import { dnsLabel, dnsSubdomain, isCidr, isIpv4, isIpv6 } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
+import { hasFormat } from "./formats.ts"
 import { goRegExp } from "./goRegExp.ts"
 import { INT_OR_STRING } from "./schema.ts"
 
@@ -18,58 +19,6 @@ export function hasType(schema: Tree, value: unknown): boolean {
   return !wanted || wanted === type || (wanted === "number" && type === "integer")
 }
 
-const matches = (pattern: RegExp) => (value: string) => pattern.test(value)
-
-const isDate = (value: string): boolean =>
-  /^\d{4}-\d\d-\d\d$/.test(value) && new Date(value).toJSON()?.startsWith(value) === true
-
-const isDateTime = (value: string): boolean =>
-  isDate(value.slice(0, 10)) &&
-  /^t([01]\d|2[0-3]):[0-5]\d:[0-5]\d(.\d+)?(z|[+-]\d\d:\d\d)$/i.test(value.slice(10))
-
-const uuid = (version: string, variant: string) =>
-  matches(
-    new RegExp(
-      `^[\\da-f]{8}-?[\\da-f]{4}-?${version}[\\da-f]{3}-?${variant}[\\da-f]{3}-?[\\da-f]{12}$`,
-      "i",
-    ),
-  )
-
-/** By name without dashes. The server ignores the formats that it does not know. */
-const FORMATS = new Map<string, (value: string) => boolean>([
-  [
-    "byte",
-    matches(/^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=|[A-Za-z0-9+/]{4})$/),
-  ],
-  ["date", isDate],
-  ["datetime", isDateTime],
-  [
-    "duration",
-    matches(
-      /^[+-]?(0|((\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h))+)$|\d\s*(ns|nano|us|µs|micro|ms|milli|[smhdw]\b|sec|min|hr|hour|day|wk|week)/i,
-    ),
-  ],
-  ["uri", (value) => value.startsWith("/") || URL.canParse(value)],
-  ["email", matches(/^([^<>]*<)?[^\s@<>]+@[^\s@<>]+>?$/)],
-  ["hostname", (value) => dnsSubdomain(value.toLowerCase()).length === 0],
-  ["ipv4", isIpv4],
-  ["ipv6", isIpv6],
-  ["cidr", isCidr],
-  [
-    "mac",
-    matches(
-      /^[\da-f]{2}([:-][\da-f]{2}){5}(([:-][\da-f]{2}){2})?$|^[\da-f]{4}(\.[\da-f]{4}){2,3}$/i,
-    ),
-  ],
-  ["uuid", uuid("[\\da-f]", "[\\da-f]")],
-  ["uuid3", uuid("3", "[\\da-f]")],
-  ["uuid4", uuid("4", "[89ab]")],
-  ["uuid5", uuid("5", "[89ab]")],
-  ["hexcolor", matches(/^#?([\da-f]{3}|[\da-f]{6})$/i)],
-  ["k8sshortname", (value) => dnsLabel(value).length === 0],
-  ["k8slongname", (value) => dnsSubdomain(value).length === 0],
-])
-
 function checkString(problems: Problems, schema: Tree, value: string, path: string): void {
   const { minLength, maxLength, pattern } = schema
   const length = (minLength ?? maxLength) === undefined ? 0 : Array.from(value).length
@@ -77,11 +26,11 @@ function checkString(problems: Problems, schema: Tree, value: string, path: stri
   else if (typeof minLength === "number" && length < minLength) {
     problems.invalid(path, value, `${path} in body should be at least ${minLength} chars long`)
   } else if (typeof pattern === "string") {
-    if (!goRegExp(pattern)?.(value))
+    if (!goRegExp(pattern)?.matcher(value).find())
       problems.invalid(path, value, `${path} in body should match '${pattern}'`)
   }
   const format = text(schema, "format")
-  if (format && FORMATS.get(format.replaceAll("-", ""))?.(value) === false) {
+  if (format && !hasFormat(format, value)) {
     problems.wrongType(
       path,
       value,
@@ -91,20 +40,47 @@ function checkString(problems: Problems, schema: Tree, value: string, path: stri
 }
 
 function checkNumber(problems: Problems, schema: Tree, value: number, path: string): void {
-  const { minimum, maximum, multipleOf, exclusiveMinimum, exclusiveMaximum } = schema
+  // For a whole value the server cuts each bound and the factor to an integer, whatever the type.
+  const [minimum, maximum, factor] = ["minimum", "maximum", "multipleOf"].map((key) => {
+    const bound = schema[key]
+    if (typeof bound !== "number") return undefined
+    return Number.isInteger(value) ? Math.trunc(bound) : bound
+  })
+  const { exclusiveMinimum, exclusiveMaximum } = schema
   const refuse = (should: string): void =>
     problems.invalid(path, value, `${path} in body should be ${should}`)
-  if (typeof multipleOf === "number") {
-    // For an integer, the server cuts the factor to an integer too.
-    const times = value / (Number.isInteger(value) ? Math.trunc(multipleOf) : multipleOf)
-    if (!(Math.abs(times - Math.round(times)) < 1e-9)) refuse(`a multiple of ${multipleOf}`)
+  if (factor !== undefined && factor <= 0) {
+    const detail = `factor MultipleOf declared for ${path} must be positive: ${factor}`
+    problems.invalid(path, factor, detail)
+  } else if (factor !== undefined) {
+    const times = value / factor
+    if (!(Math.abs(times - Math.round(times)) < 1e-9)) refuse(`a multiple of ${factor}`)
   }
-  if (typeof minimum === "number" && (exclusiveMinimum ? value <= minimum : value < minimum)) {
+  if (minimum !== undefined && (exclusiveMinimum ? value <= minimum : value < minimum)) {
     refuse(`greater than ${exclusiveMinimum ? "" : "or equal to "}${minimum}`)
   }
-  if (typeof maximum === "number" && (exclusiveMaximum ? value >= maximum : value > maximum)) {
+  if (maximum !== undefined && (exclusiveMaximum ? value >= maximum : value > maximum)) {
     refuse(`less than ${exclusiveMaximum ? "" : "or equal to "}${maximum}`)
   }
+}
+
+/**
+ * The server converts a value to the Go type of each choice before it compares them. So null equals
+ * nothing, a fraction is cut to meet an integer, and an integer meets the character with its code.
+ */
+function isChoice(choice: unknown, value: unknown): boolean {
+  if (typeof value !== "number") return value !== null && jsonEquals(choice, value)
+  if (typeof choice !== "string")
+    return choice === (Number.isInteger(choice) ? Math.trunc(value) : value)
+  return Array.from(choice).length === 1 && choice.codePointAt(0) === value
+}
+
+export function checkEnum(problems: Problems, schema: Tree, value: unknown, path: string): void {
+  const choices: unknown = schema["enum"]
+  if (!Array.isArray(choices) || choices.length === 0) return
+  if (choices.some((choice) => isChoice(choice, value))) return
+  const shown = choices.map((one) => (typeof one === "string" ? one : JSON.stringify(one)))
+  problems.unsupported(path, value, shown)
 }
 
 export function checkScalar(problems: Problems, schema: Tree, value: unknown, path: string): void {

@@ -1,8 +1,8 @@
 // A CRD's structural schema, and what it does to an object before validation.
-import { cloneJson, setOwn } from "#core"
+import { cloneJson, isRecord, setOwn } from "#core"
 import { decode, DecodeError } from "../shape/decode.ts"
 import { type Field, FREE, type Scalar, type Shape } from "../shape/Shape.ts"
-import { child, isTree, optional, own, texts, type Tree } from "../tree.ts"
+import { child, optional, own, texts, type Tree } from "../tree.ts"
 
 export const PRESERVES = "x-kubernetes-preserve-unknown-fields"
 export const EMBEDDED = "x-kubernetes-embedded-resource"
@@ -22,14 +22,17 @@ const STRING: Shape = { kind: "scalar", scalar: "string" }
 
 export function schemaOfKey(schema: Tree, key: string): Tree | undefined {
   const found = own(child(schema, "properties"), key) ?? schema["additionalProperties"]
-  return isTree(found) ? found : undefined
+  return isRecord(found) ? found : undefined
 }
 
 export function shapeOfSchema(schema: Tree, metadata: Shape, isResource = false): Shape {
+  // For field ownership, unlike for pruning, what preserves unknown fields does so at every depth.
+  const shapeBelow = (below: Tree): Shape =>
+    shapeOfSchema(schema[PRESERVES] ? { ...below, [PRESERVES]: true } : below, metadata)
   const { type, format, additionalProperties: additional } = schema
   if (type === "array") {
     const merges = schema[LIST_TYPE] === "set" || schema[LIST_TYPE] === "map"
-    const item = shapeOfSchema(child(schema, "items"), metadata)
+    const item = shapeBelow(child(schema, "items"))
     return { kind: "list", item, keys: merges ? texts(schema, LIST_KEYS) : undefined }
   }
   const scalar = typeof type === "string" ? SCALARS[type] : undefined
@@ -42,14 +45,14 @@ export function shapeOfSchema(schema: Tree, metadata: Shape, isResource = false)
   if (type !== "object" && !properties) return { kind: "free", atomic }
   const fields = new Map<string, Field>()
   for (const [name, property] of Object.entries(properties ?? {}) as Array<[string, Tree]>) {
-    fields.set(name, { shape: shapeOfSchema(property, metadata), default: property["default"] })
+    fields.set(name, { shape: shapeBelow(property), default: property["default"] })
   }
   if (isResource || schema[EMBEDDED]) {
     fields.set("apiVersion", { shape: STRING }).set("kind", { shape: STRING })
     fields.set("metadata", { shape: metadata })
   }
   const isOpen = schema[PRESERVES] || additional === true || (fields.size === 0 && !additional)
-  const rest = isTree(additional) ? shapeOfSchema(additional, metadata) : isOpen ? FREE : undefined
+  const rest = isRecord(additional) ? shapeBelow(additional) : isOpen ? FREE : undefined
   return { kind: "map", fields, rest, atomic }
 }
 
@@ -66,7 +69,7 @@ export function prune(root: Tree, object: Tree, metadata: Shape, unknown?: Array
         visit(items, item, unknown ? `${path}[${index}]` : "", preserves),
       )
     }
-    if (!isTree(value)) return value
+    if (!isRecord(value)) return value
     const isResource = schema === root || schema[EMBEDDED] === true
     const result: Tree = {}
     for (const key in value) {
@@ -104,7 +107,7 @@ export function applyDefaults(schema: Tree, value: unknown): void {
       if (lacks(items, item)) value[index] = cloneJson(items["default"])
       applyDefaults(items, value[index])
     })
-  } else if (isTree(value)) {
+  } else if (isRecord(value)) {
     const declared = optional(schema, "properties")
     for (const key in declared ?? (schema["additionalProperties"] ? value : {})) {
       const below = schemaOfKey(schema, key)
@@ -119,9 +122,9 @@ export const join = (path: string, key: string): string => (path ? `${path}.${ke
 
 /** The old item that a new one continues. Only lists with keys have such a thing. */
 export function oldItemOf(schema: Tree, item: unknown, oldList: unknown): unknown {
-  if (schema[LIST_TYPE] !== "map" || !Array.isArray(oldList) || !isTree(item)) return undefined
+  if (schema[LIST_TYPE] !== "map" || !Array.isArray(oldList) || !isRecord(item)) return undefined
   const keys = texts(schema, LIST_KEYS)
-  return oldList.find((old) => isTree(old) && keys.every((key) => old[key] === item[key]))
+  return oldList.find((old) => isRecord(old) && keys.every((key) => old[key] === item[key]))
 }
 
 /** The server's own checks write the key of a map in brackets, and OpenAPI's do not. */

@@ -1,6 +1,6 @@
-import { canonicalJson, jsonEquals, valueAt } from "#core"
+import { canonicalJson, isRecord, jsonEquals, valueAt } from "#core"
 import type { Call } from "../rest/Call.ts"
-import { child, isTree, items, metaOf, optional, own, text, texts, type Tree } from "../tree.ts"
+import { child, items, metaOf, optional, own, text, texts, type Tree } from "../tree.ts"
 import { validateMetadata } from "../validation/metadata.ts"
 import { Problems } from "../validation/Problems.ts"
 import {
@@ -14,7 +14,7 @@ import {
   schemaOfKey,
 } from "./schema.ts"
 import { validateRules } from "./validationRules.ts"
-import { checkScalar, hasType, typeOf } from "./scalars.ts"
+import { checkEnum, checkScalar, hasType, typeOf } from "./scalars.ts"
 
 const NAMELESS = "<nil>"
 
@@ -27,25 +27,20 @@ export function validateValue(
   path: string,
 ): void {
   const before = problems.all.length
-  // The server lets a list pass for a text that has a format.
+  // The real server accepts a list where the schema asks for a string with a format.
   const slipsThrough = Array.isArray(value) && schema["type"] === "string" && schema["format"]
   if (!hasType(schema, value) && !slipsThrough) {
     const wanted = schema[INT_OR_STRING] ? "integer,string" : text(schema, "type")
     const type = typeOf(value)
     problems.wrongType(path, type, `${path} in body must be of type ${wanted}: "${type}"`)
   }
-  const allowed = optionalList(schema["enum"])
-  if (allowed && !allowed.some((one) => jsonEquals(one, value)))
-    problems.oneOf(path, value, allowed)
+  checkEnum(problems, schema, value, path)
   if (value !== null) validateAlternatives(problems, schema, value, path)
   if (Array.isArray(value)) validateList(problems, schema, value, old, path)
-  else if (isTree(value)) validateMap(problems, schema, value, old, path)
+  else if (isRecord(value)) validateMap(problems, schema, value, old, path)
   else checkScalar(problems, schema, value, path)
   if (problems.all.length > before && jsonEquals(value, old)) problems.all.length = before
 }
-
-const optionalList = (value: unknown): ReadonlyArray<unknown> | undefined =>
-  Array.isArray(value) ? value : undefined
 
 function validateAlternatives(
   problems: Problems,
@@ -69,8 +64,10 @@ function validateAlternatives(
     outcomesOf(items(schema, key)),
   )
   if (any.length > 0 && !any.some(passes)) refuse("validate at least one schema (anyOf)", any[0])
-  if (one.length > 0 && one.filter(passes).length !== 1) {
-    refuse("validate one and only one schema (oneOf)", one.some(passes) ? [] : one[0])
+  const valid = one.filter(passes).length
+  if (one.length > 0 && valid !== 1) {
+    const found = valid === 0 ? "none valid" : `${valid} valid alternatives`
+    refuse(`validate one and only one schema (oneOf). Found ${found}`, valid > 0 ? [] : one[0])
   }
   if (!all.every(passes)) refuse("validate all the schemas (allOf)", all.flat())
   const not = optional(schema, "not")
@@ -126,7 +123,7 @@ function validateMap(
         problems,
         below,
         map[key],
-        isTree(old) ? own(old, key) : undefined,
+        isRecord(old) ? own(old, key) : undefined,
         join(path, key),
       )
     else if (schema["additionalProperties"] === false) {
@@ -149,7 +146,7 @@ function walk(
   visit(schema, value, path)
   if (Array.isArray(value)) {
     value.forEach((item, index) => walk(child(schema, "items"), item, `${path}[${index}]`, visit))
-  } else if (isTree(value)) {
+  } else if (isRecord(value)) {
     for (const key in value) {
       const below = schemaOfKey(schema, key)
       if (below) walk(below, value[key], childPath(schema, path, key), visit)
@@ -162,7 +159,7 @@ function duplicatesIn(root: Tree, object: Tree): Problems["all"] {
   walk(root, object, "", (schema, list, path) => {
     if (!Array.isArray(list) || (schema[LIST_TYPE] ?? "atomic") === "atomic") return
     const keys = texts(schema, LIST_KEYS)
-    const stray = keys.length > 0 ? list.findIndex((item) => item !== null && !isTree(item)) : -1
+    const stray = keys.length > 0 ? list.findIndex((item) => item !== null && !isRecord(item)) : -1
     if (stray >= 0) {
       return problems.invalid(
         `${path}[${stray}]`,
@@ -184,7 +181,7 @@ function duplicatesIn(root: Tree, object: Tree): Problems["all"] {
 
 function validateEmbedded(problems: Problems, root: Tree, object: Tree): void {
   walk(root, object, "", (schema, value, path) => {
-    if (!schema[EMBEDDED] || !isTree(value) || value === object) return
+    if (!schema[EMBEDDED] || !isRecord(value) || value === object) return
     for (const key of ["apiVersion", "kind"]) {
       if (value[key] === undefined) problems.required(join(path, key))
       else if (!text(value, key)) problems.invalid(join(path, key), value[key], "must not be empty")
@@ -197,7 +194,7 @@ function validateEmbedded(problems: Problems, root: Tree, object: Tree): void {
 
 function validateReplicas(problems: Problems, object: Tree, path: ReadonlyArray<string>): void {
   const step = (value: unknown, key: string): unknown =>
-    isTree(value) ? own(value, key) : value === null || value === undefined ? undefined : ""
+    isRecord(value) ? own(value, key) : value === null || value === undefined ? undefined : ""
   const replicas = path.reduce(step, object)
   if (replicas === undefined) return
   const field = `.${path.join(".")}`
@@ -213,7 +210,7 @@ export function validateCustom(
   schema: Tree,
   object: Tree,
   old: Tree | undefined,
-  { resource, subresource }: Call,
+  { resource, subresource, warnings }: Call,
 ): void {
   if (object["kind"] !== resource.kind) {
     return problems.invalid("kind", object["kind"], `must be ${resource.kind}`)
@@ -240,5 +237,5 @@ export function validateCustom(
   if (duplicates.length > 0 && (!old || duplicatesIn(schema, old).length === 0)) {
     problems.all.push(...duplicates)
   }
-  validateRules(problems, schema, object, old)
+  validateRules(problems, schema, { object, old, warnings })
 }

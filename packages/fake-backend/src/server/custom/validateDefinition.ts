@@ -1,9 +1,14 @@
-import { jsonEquals } from "#core"
+import { base64 } from "@scure/base"
+import { isRecord, utf8Text } from "#core"
+import { validateClientConfig, validateReviewVersions } from "../admission/validateClientConfig.ts"
+import type { Call } from "../rest/Call.ts"
 import { child, items, metaOf, optional, specOf, text, texts, type Tree } from "../tree.ts"
 import { dns1035Label, dnsSubdomain } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 import { conditionIs, schemaOfVersion } from "./definition.ts"
-import { validateSchema } from "./validateSchema.ts"
+import { isKnownFormat } from "./formats.ts"
+import { parseGoUrl } from "./goUrl.ts"
+import { validateVersions } from "./validateVersions.ts"
 
 const APPROVAL = "api-approved.kubernetes.io"
 
@@ -30,43 +35,66 @@ function validateNames(problems: Problems, names: Tree): void {
   }
 }
 
-function validateScale(problems: Problems, path: string, scale: Tree): void {
-  for (const part of ["spec", "status"]) {
-    problems.requiredAs(
-      `${path}.${part}ReplicasPath`,
-      text(scale, `${part}ReplicasPath`),
-      (value) => (value.startsWith(`.${part}.`) ? [] : [`should be a json path under .${part}`]),
+const holdsCertificate = (bundle: string): boolean =>
+  /-----BEGIN CERTIFICATE-----\s+MI[\w+/=\s]+-----END CERTIFICATE-----/.test(
+    utf8Text(base64.decode(bundle)),
+  )
+
+const conversionWebhookOf = (crd: Tree): Tree => child(child(specOf(crd), "conversion"), "webhook")
+
+function validateConversion(problems: Problems, crd: Tree, old: Tree | undefined): void {
+  const { strategy } = child(specOf(crd), "conversion")
+  const config = optional(conversionWebhookOf(crd), "clientConfig")
+  const versions = texts(conversionWebhookOf(crd), "conversionReviewVersions")
+  const [configPath, versionsPath] = [
+    "spec.conversion.webhookClientConfig",
+    "spec.conversion.conversionReviewVersions",
+  ]
+  problems.requiredOneOf("spec.conversion.strategy", strategy, ["None", "Webhook"])
+  if (strategy !== "Webhook") {
+    const detail = "should not be set when strategy is not set to Webhook"
+    if (config) problems.forbidden(configPath, detail)
+    if (versions.length > 0) problems.forbidden(versionsPath, detail)
+    return
+  }
+  if (specOf(crd)["preserveUnknownFields"]) {
+    problems.invalid(
+      "spec.conversion.strategy",
+      strategy,
+      "must be None if spec.preserveUnknownFields is true",
     )
+  }
+  if (config) validateClientConfig(problems, configPath, config)
+  else problems.required(configPath, "required when strategy is set to Webhook")
+  validateReviewVersions(problems, versionsPath, versions)
+  // Installers create a CRD with a placeholder, so only a bundle that goes bad later is refused.
+  const isSound = (one: Tree): boolean => {
+    const bundle = text(child(conversionWebhookOf(one), "clientConfig"), "caBundle")
+    return !bundle || holdsCertificate(bundle)
+  }
+  if (old && conditionIs(old, "Established") && isSound(old) && !isSound(crd)) {
+    const detail = "unable to load root certificates: unable to parse bytes as PEM block"
+    problems.invalid(`${configPath}.caBundle`, config?.["caBundle"], detail)
   }
 }
 
-function validateVersions(problems: Problems, versions: ReadonlyArray<Tree>): void {
-  const names = versions.map((version) => text(version, "name"))
-  // The server folds what all versions have in common into one field, and reports it there.
-  const isShared = (key: string): boolean =>
-    versions.every((one) => jsonEquals(one[key], versions[0]?.[key]))
-  const [sharesSchema, sharesSubresources] = [isShared("schema"), isShared("subresources")]
-  versions.forEach((version, index) => {
-    const at = `spec.versions[${index}]`
-    problems.check(`${at}.name`, text(version, "name"), dns1035Label)
-    if (!child(version, "schema")["openAPIV3Schema"])
-      problems.required(`${at}.schema.openAPIV3Schema`, "schemas are required")
-    else if (!sharesSchema || index === 0) {
-      const holder = sharesSchema ? "spec.validation" : `${at}.schema`
-      validateSchema(problems, `${holder}.openAPIV3Schema`, schemaOfVersion(version))
-    }
-    const scale = optional(child(version, "subresources"), "scale")
-    if (scale)
-      validateScale(problems, `${sharesSubresources ? "spec" : at}.subresources.scale`, scale)
-  })
-  if (new Set(names).size < names.length)
-    problems.invalid("spec.versions", names, "must contain unique version names")
-  if (names[0]) problems.check("spec.version", names[0], dns1035Label)
-  if (versions.filter((version) => version["storage"]).length !== 1) {
+function validateApproval(problems: Problems, crd: Tree): void {
+  if (!/(^|\.)(k8s|kubernetes)\.io$/.test(text(specOf(crd), "group"))) return
+  const [path, approval] = [
+    `metadata.annotations[${APPROVAL}]`,
+    text(child(metaOf(crd), "annotations"), APPROVAL),
+  ]
+  const detail = `protected groups must have approval annotation "${APPROVAL}"`
+  const url = parseGoUrl(approval)
+  if (!approval) problems.required(path, detail)
+  else if (
+    !approval.startsWith("unapproved") &&
+    (typeof url === "string" || !url.scheme || !url.host)
+  ) {
     problems.invalid(
-      "spec.versions",
-      names,
-      "must have exactly one version marked as storage version",
+      path,
+      approval,
+      `${detail} with either a URL or a reason starting with "unapproved"`,
     )
   }
 }
@@ -90,6 +118,30 @@ function validateStoredVersions(problems: Problems, crd: Tree): void {
   })
 }
 
+function unknownFormatsIn(crd: Tree): ReadonlySet<string> {
+  const found = new Set<string>()
+  function visit(schema: unknown): void {
+    if (!isRecord(schema)) return
+    const format = text(schema, "format")
+    if (format && schema["type"] === "string" && !isKnownFormat(format)) found.add(format)
+    Object.values(child(schema, "properties")).forEach(visit)
+    visit(schema["items"])
+    visit(schema["additionalProperties"])
+  }
+  items(specOf(crd), "versions").map(schemaOfVersion).forEach(visit)
+  return found
+}
+
+export function warnOfFormats(
+  crd: Tree,
+  old: Tree | undefined,
+  { warnings, subresource }: Call,
+): void {
+  for (const format of subresource ? [] : unknownFormatsIn(crd)) {
+    if (!old || !unknownFormatsIn(old).has(format)) warnings.push(`unrecognized format "${format}"`)
+  }
+}
+
 export function validateDefinition(problems: Problems, crd: Tree, old: Tree | undefined): void {
   const spec = specOf(crd)
   const [group, names, name] = [text(spec, "group"), child(spec, "names"), metaOf(crd)["name"]]
@@ -101,26 +153,14 @@ export function validateDefinition(problems: Problems, crd: Tree, old: Tree | un
   )
   problems.requiredOneOf("spec.scope", spec["scope"], ["Cluster", "Namespaced"])
   validateNames(problems, names)
-  validateVersions(problems, items(spec, "versions"))
+  validateVersions(problems, items(spec, "versions"), items(old && specOf(old), "versions"))
   validateStoredVersions(problems, crd)
-  const conversion = child(spec, "conversion")
-  problems.requiredOneOf("spec.conversion.strategy", conversion["strategy"], ["None", "Webhook"])
-  if (conversion["strategy"] === "Webhook" && !child(conversion, "webhook")["clientConfig"]) {
-    problems.required(
-      "spec.conversion.webhookClientConfig",
-      "required when strategy is set to Webhook",
-    )
-  }
+  validateConversion(problems, crd, old)
+  validateApproval(problems, crd)
   if (spec["preserveUnknownFields"]) {
     const detail =
       "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead"
     problems.invalid("spec.preserveUnknownFields", true, detail)
-  }
-  if (/(^|\.)(k8s|kubernetes)\.io$/.test(group) && !child(metaOf(crd), "annotations")[APPROVAL]) {
-    problems.required(
-      `metadata.annotations[${APPROVAL}]`,
-      `protected groups must have approval annotation "${APPROVAL}"`,
-    )
   }
   if (!old) return
   const oldNames = child(specOf(old), "names")

@@ -1,20 +1,19 @@
 // Whether a CRD's schema is one that the server would take.
 import { cloneJson } from "#core"
 import { FREE } from "../shape/Shape.ts"
-import { child, isTree, items, optional, text, texts, type Tree } from "../tree.ts"
+import type { Tree } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
-import { goRegExp } from "./goRegExp.ts"
-import {
-  EMBEDDED,
-  INT_OR_STRING,
-  LIST_KEYS,
-  LIST_TYPE,
-  MAP_TYPE,
-  PRESERVES,
-  prune,
-  RULES,
-} from "./schema.ts"
+import { EMBEDDED, LIST_TYPE, PRESERVES, prune, RULES } from "./schema.ts"
 import { validateValue } from "./validateCustom.ts"
+import { validateMarkers } from "./validateMarkers.ts"
+import {
+  countBelow,
+  type Position,
+  RuleCompiler,
+  validateRuleFields,
+} from "./validateRuleDefinitions.ts"
+import { junctorsAt, partAt, propertiesAt, validateStructural } from "./validateStructural.ts"
+import { validateDefaultByRules } from "./validationRules.ts"
 
 const TYPES = ["array", "boolean", "integer", "number", "object", "string"]
 const UNSUPPORTED = [
@@ -25,101 +24,67 @@ const UNSUPPORTED = [
   "patternProperties",
   "additionalItems",
 ]
+const RESOURCE_FIELDS = ["apiVersion", "kind", "metadata"]
+/**
+ * When `status` is a subresource, it is validated on its own, so the schema's root may have only
+ * these keywords.
+ */
+const BESIDE_STATUS = [
+  ..."description type format title maximum exclusiveMaximum minimum exclusiveMinimum maxLength minLength pattern maxItems minItems uniqueItems multipleOf required items properties externalDocs example".split(
+    " ",
+  ),
+  PRESERVES,
+  RULES,
+]
 
-type Visitor = (problems: Problems, path: string, schema: Tree) => void
+/**
+ * The real server skips the structural checks of a schema that uses an unsupported keyword
+ * anywhere.
+ */
+function isUnreadable(schema: Tree): boolean {
+  const below = ["items", "additionalProperties"].flatMap((key) => partAt("", schema, key))
+  return (
+    Array.isArray(schema["items"]) ||
+    schema[PRESERVES] === false ||
+    ["$schema", ...UNSUPPORTED].some((key) => schema[key] !== undefined) ||
+    [...below, ...propertiesAt("", schema), ...junctorsAt("", schema)].some(([, one]) =>
+      isUnreadable(one),
+    )
+  )
+}
 
-function everywhere(visitor: Visitor): Visitor {
-  return function visit(problems, path, schema) {
-    visitor(problems, path, schema)
-    for (const [name, property] of Object.entries(child(schema, "properties"))) {
-      visit(problems, `${path}.properties[${name}]`, property as Tree)
+function validateDefaults(problems: Problems, root: Tree, path: string, schema: Tree): void {
+  const value = schema["default"]
+  if (value !== undefined) {
+    const unknown: Array<string> = []
+    prune({ properties: { value: schema } }, { value: cloneJson(value) }, FREE, unknown)
+    if (unknown.length > 0)
+      problems.invalid(`${path}.default`, value, "must not have unknown fields")
+    const found = new Problems()
+    validateValue(found, schema, value, undefined, "")
+    for (const one of found.all) {
+      const below = one.field === "<nil>" ? "" : one.field
+      problems.all.push({ ...one, field: `${path}.default${below && `.${below}`}` })
     }
-    for (const key of ["items", "additionalProperties"]) {
-      if (isTree(schema[key])) visit(problems, `${path}.${key}`, schema[key])
-    }
+    if (found.all.length === 0) validateDefaultByRules(problems, root, schema, `${path}.default`)
+  }
+  for (const [at, below] of [...partAt(path, schema, "items"), ...propertiesAt(path, schema)]) {
+    validateDefaults(problems, root, at, below)
   }
 }
 
-function validateListKeys(problems: Problems, path: string, schema: Tree): void {
-  const [keys, item] = [texts(schema, LIST_KEYS), child(schema, "items")]
-  if (keys.length === 0)
-    problems.required(`${path}.${LIST_KEYS}`, `must not be empty if ${LIST_TYPE} is map`)
-  if (item["type"] !== "object") {
-    return problems.invalid(
-      `${path}.items.type`,
-      item["type"],
-      `must be object if parent array's ${LIST_TYPE} is map`,
-    )
-  }
-  for (const key of keys) {
-    const [property, at] = [
-      optional(child(item, "properties"), key),
-      `${path}.items.properties[${key}]`,
-    ]
-    if (!property)
-      problems.invalid(`${path}.${LIST_KEYS}`, keys, "entries must all be names of item properties")
-    else if (property["type"] === "array" || property["type"] === "object") {
-      problems.invalid(
-        `${at}.type`,
-        property["type"],
-        `must be a scalar type if parent array's ${LIST_TYPE} is map`,
-      )
-    } else if (property["default"] === undefined && !texts(item, "required").includes(key)) {
-      problems.required(
-        `${at}.default`,
-        `this property is in ${LIST_KEYS}, so it must have a default or be a required property`,
-      )
-    }
-    if (property?.["nullable"])
-      problems.forbidden(
-        `${at}.nullable`,
-        `this property is in ${LIST_KEYS}, so it cannot be nullable`,
-      )
-  }
-}
-
-function validateMarkers(problems: Problems, path: string, schema: Tree): void {
-  const [listType, item] = [schema[LIST_TYPE], child(schema, "items")]
-  problems.oneOf(`${path}.${LIST_TYPE}`, listType, ["atomic", "set", "map"])
-  problems.oneOf(`${path}.${MAP_TYPE}`, schema[MAP_TYPE], ["atomic", "granular"])
-  for (const [marker, type] of [
-    [LIST_TYPE, "array"],
-    [MAP_TYPE, "object"],
-  ] as const) {
-    if (schema[marker] === undefined || schema["type"] === type) continue
-    problems.invalid(`${path}.type`, schema["type"], `must be ${type} if ${marker} is specified`)
-  }
-  if (listType === "map") validateListKeys(problems, path, schema)
-  else if (schema[LIST_KEYS] && listType)
-    problems.invalid(`${path}.${LIST_TYPE}`, listType, `must be map if ${LIST_KEYS} is non-empty`)
-  else if (schema[LIST_KEYS])
-    problems.required(`${path}.${LIST_TYPE}`, `must be map if ${LIST_KEYS} is non-empty`)
-  if (listType === "set" && item["type"] === "object" && item[MAP_TYPE] !== "atomic") {
-    problems.invalid(
-      `${path}.items.${MAP_TYPE}`,
-      item[MAP_TYPE],
-      `must be atomic as item of a list with ${LIST_TYPE}=set`,
-    )
-  }
-  if ((listType === "set" || listType === "map") && item["nullable"]) {
-    problems.forbidden(
-      `${path}.items.nullable`,
-      `cannot be nullable when ${LIST_TYPE} is ${listType}`,
-    )
-  }
-  if (schema[PRESERVES] === false)
-    problems.invalid(`${path}.${PRESERVES}`, false, "must be true or undefined")
-}
-
-const validateKeywords = everywhere((problems, path, schema) => {
-  for (const key of UNSUPPORTED)
+function validateKeywords(problems: Problems, path: string, schema: Tree): void {
+  for (const key of UNSUPPORTED) {
     if (schema[key] !== undefined) problems.forbidden(`${path}.${key}`, `${key} is not supported`)
+  }
   problems.oneOf(`${path}.type`, schema["type"], TYPES)
+  if (schema["type"] === "null") {
+    problems.forbidden(`${path}.type`, "type cannot be set to null, use nullable as an alternative")
+  }
   if (schema["uniqueItems"]) {
-    problems.forbidden(
-      `${path}.uniqueItems`,
-      "uniqueItems cannot be set to true since the runtime complexity becomes quadratic",
-    )
+    const detail =
+      "uniqueItems cannot be set to true since the runtime complexity becomes quadratic"
+    problems.forbidden(`${path}.uniqueItems`, detail)
   }
   if (schema["properties"] && (schema["additionalProperties"] ?? true) !== true) {
     problems.forbidden(
@@ -127,85 +92,77 @@ const validateKeywords = everywhere((problems, path, schema) => {
       "additionalProperties and properties are mutual exclusive",
     )
   }
-  if (Array.isArray(schema["items"]))
+  if (Array.isArray(schema["items"])) {
     problems.forbidden(`${path}.items`, "items must be a schema object and not an array")
-  items(schema, RULES).forEach((rule, index) => {
-    if (!text(rule, "rule").trim())
-      problems.required(`${path}.${RULES}[${index}].rule`, "rule is not specified")
-  })
-  validateMarkers(problems, path, schema)
-})
-
-const validateStructure = everywhere((problems, path, schema) => {
-  const { type, pattern } = schema
-  if (schema[EMBEDDED] && type !== "object") {
-    problems.invalid(`${path}.type`, type, `must be object if ${EMBEDDED} is true`)
-  } else if (!type && !schema[INT_OR_STRING] && !schema[PRESERVES]) {
-    problems.required(`${path}.type`, "must not be empty for specified object fields")
   }
-  if (type === "array" && !schema["items"]) problems.required(`${path}.items`, "must be specified")
-  if (schema[EMBEDDED] && !schema[PRESERVES] && !schema["properties"]) {
-    problems.required(
-      `${path}.properties`,
-      `must not be empty if ${EMBEDDED} is true without ${PRESERVES}`,
+  validateMarkers(problems, path, schema)
+  validateRuleFields(problems, path, schema)
+}
+
+/** Checks every part. Rules are compiled only on a part in which all else is sound. */
+function validateParts(problems: Problems, path: string, root: Tree, rules?: RuleCompiler): void {
+  function visit(schema: Tree, position: Position, topLevel?: string): void {
+    const { path: at, uncorrelated } = position
+    const before = problems.all.length
+    validateKeywords(problems, at, schema)
+    if (topLevel && schema["default"] !== undefined) {
+      problems.forbidden(`${at}.default`, `must not be set in top-level ${topLevel}`)
+    }
+    if (topLevel && schema[EMBEDDED]) {
+      problems.forbidden(`${at}.${EMBEDDED}`, "must not be used inside of resource meta")
+    }
+    const count = countBelow(schema, position.count)
+    for (const [below, one, name] of propertiesAt(at, schema)) {
+      const isTopLevel = schema === root && RESOURCE_FIELDS.includes(name)
+      visit(one, { path: below, count, uncorrelated }, isTopLevel ? name : topLevel)
+    }
+    for (const [below, one] of [
+      ...partAt(at, schema, "additionalProperties"),
+      ...junctorsAt(at, schema),
+    ]) {
+      visit(one, { path: below, count, uncorrelated }, topLevel)
+    }
+    for (const [below, one] of partAt(at, schema, "items")) {
+      const list = uncorrelated ?? (schema[LIST_TYPE] === "map" ? undefined : at)
+      visit(one, { path: below, count, uncorrelated: list }, topLevel)
+    }
+    if (problems.all.length === before) rules?.compile(schema, position)
+  }
+  visit(root, { path, count: 1, uncorrelated: undefined })
+}
+
+function validateRootBesideStatus(problems: Problems, path: string, root: Tree): void {
+  const when = "at the root of the schema if the status subresource is enabled"
+  if (root["type"] && root["type"] !== "object") {
+    problems.invalid(`${path}.type`, root["type"], `only "object" is allowed as the type ${when}`)
+  } else if (Object.keys(root).some((key) => !BESIDE_STATUS.includes(key))) {
+    problems.invalid(
+      path,
+      Object.keys(root),
+      `only [${BESIDE_STATUS.join(" ")}] fields are allowed ${when}`,
     )
   }
-  if (typeof pattern === "string" && !goRegExp(pattern)) {
-    problems.invalid(`${path}.pattern`, pattern, "must be a valid regular expression")
+}
+
+export function validateSchema(
+  problems: Problems,
+  path: string,
+  root: Tree,
+  hasStatus: boolean,
+): void {
+  const [structure, keywords, ofRules] = [new Problems(), new Problems(), new Problems()]
+  if (hasStatus) validateRootBesideStatus(keywords, path, root)
+  if (root["nullable"])
+    keywords.forbidden(`${path}.nullable`, "nullable cannot be true at the root")
+  const isReadable = !isUnreadable(root)
+  if (isReadable) validateStructural(structure, path, root)
+  if (isReadable && structure.all.length === 0) validateDefaults(structure, root, path, root)
+  const rules =
+    isReadable && structure.all.length === 0 ? new RuleCompiler(ofRules, root) : undefined
+  validateParts(keywords, path, root, rules)
+  rules?.checkTotal(path)
+  if (!isReadable && keywords.all.length === 0) {
+    keywords.invalid(path, "", "OpenAPIV3Schema 'schema' is not supported")
   }
-})
-
-const validateDefaults = everywhere((problems, path, schema) => {
-  if (schema["default"] === undefined) return
-  const unknown: Array<string> = []
-  prune({ properties: { value: schema } }, { value: cloneJson(schema["default"]) }, FREE, unknown)
-  if (unknown.length > 0)
-    problems.invalid(`${path}.default`, schema["default"], "must not have unknown fields")
-  const found = new Problems()
-  validateValue(found, schema, schema["default"], undefined, "")
-  problems.all.push(
-    ...found.all.map((one) => ({
-      ...one,
-      field: `${path}.default${one.field && `.${one.field}`}`,
-    })),
-  )
-})
-
-const refuseOldSelf = everywhere((problems, path, schema) =>
-  items(schema, RULES).forEach(({ rule }, index) => {
-    if (!/\boldSelf\b/.test(rule as string)) return
-    const detail = "oldSelf cannot be used on the uncorrelatable portion of the schema"
-    problems.invalid(`${path}.${RULES}[${index}].rule`, rule, detail)
-  }),
-)
-
-/** Only the items of a list with keys have old values. */
-const validateTransitions = everywhere((problems, path, schema) => {
-  if (schema[LIST_TYPE] !== "map") refuseOldSelf(problems, `${path}.items`, child(schema, "items"))
-})
-
-export function validateSchema(problems: Problems, path: string, schema: Tree): void {
-  const before = problems.all.length
-  if (schema["nullable"])
-    problems.forbidden(`${path}.nullable`, "nullable cannot be true at the root")
-  if (schema["type"] && schema["type"] !== "object")
-    problems.invalid(`${path}.type`, schema["type"], "must be object at the root")
-  const {
-    type: _type,
-    default: _default,
-    properties,
-    ...constraints
-  } = child(child(schema, "properties"), "metadata")
-  const fields = Object.keys(isTree(properties) ? properties : {}).filter(
-    (key) => key !== "name" && key !== "generateName",
-  )
-  if (fields.length + Object.keys(constraints).length > 0) {
-    const detail =
-      "must not specify anything other than name and generateName, but metadata is implicitly specified"
-    problems.forbidden(`${path}.properties[metadata]`, detail)
-  }
-  validateStructure(problems, path, schema)
-  if (problems.all.length === before) validateDefaults(problems, path, schema)
-  validateKeywords(problems, path, schema)
-  if (problems.all.length === before) validateTransitions(problems, path, schema)
+  for (const one of [...structure.all, ...keywords.all, ...ofRules.all]) problems.all.push(one)
 }

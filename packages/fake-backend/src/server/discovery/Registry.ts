@@ -5,6 +5,7 @@ import { conditionIs, CRD } from "../custom/definition.ts"
 import { TextError } from "../rest/ApiError.ts"
 import { builtInResource } from "../rest/builtInResource.ts"
 import type { Resource, Server } from "../rest/Call.ts"
+import { sharingEvents } from "../rest/events.ts"
 import { child, int, items, specOf, text, type Tree } from "../tree.ts"
 import { compareVersions } from "./versionOrder.ts"
 
@@ -51,7 +52,9 @@ export class Registry {
       .find((one) => one.apiVersion === apiVersion)
       ?.resources.find(({ name }) => name === plural)
     if (entry) {
-      const resource = builtInResource(catalogue, apiVersion, entry)
+      const plain = builtInResource(catalogue, apiVersion, entry)
+      const core = plain.groupKind === "Event.events.k8s.io" && this.find("v1", plural)
+      const resource = core ? sharingEvents(plain, core) : plain
       this.#builtIn.set(key, resource)
       return resource
     }
@@ -63,7 +66,7 @@ export class Registry {
     }
     const crd = store.get(CRD, "", `${plural}.${group}`)
     const served = crd && servedVersions(crd).find(({ name }) => name === version)
-    return served && customResource(catalogue, crd, served)
+    return served && customResource(this.#server, crd, served)
   }
 
   /** In the order of discovery. */

@@ -2,7 +2,9 @@ import { type ApiRequest, type ApiResponse, cloneJson, digest, groupOf, versionO
 import { type Catalogue, type CatalogueResource, minorVersionOf } from "../catalogue/Catalogue.ts"
 import { ApiError, methodNotAllowed, noSuchResource, pageNotFound } from "../rest/ApiError.ts"
 import { subresourcesOf } from "../rest/builtInResource.ts"
+import type { Server } from "../rest/Call.ts"
 import type { Tree } from "../tree.ts"
+import { metrics } from "./metrics.ts"
 import { openApi } from "./openApi.ts"
 import { type Registry, type ServedGroup, type ServedVersion, unavailable } from "./Registry.ts"
 
@@ -82,7 +84,7 @@ function aggregated(
     metadata: name ? { name } : {},
     versions: versions.map(describe),
   }))
-  // The built-in part is fixed by the release, so the tag need not read it.
+  // The release determines the built-in resources, so the ETag hashes the release in their place.
   const added = groups.flatMap(({ versions }) => versions.filter((v) => !builtInVersions.has(v)))
   const etag = `"${digest(JSON.stringify([catalogue.version["gitVersion"], items.length, added]))}"`
   const headers = { "content-type": AGGREGATED.replace("VERSION", version), etag }
@@ -114,14 +116,16 @@ const ok = (body: unknown): ApiResponse => ({ status: 200, body })
 
 /** Answers for the URLs that describe the server. */
 export function describeServer(
-  catalogue: Catalogue,
+  server: Server,
   registry: Registry,
   request: ApiRequest,
 ): ApiResponse {
+  const { catalogue } = server
   const [root = "", ...rest] = request.path.split("/").filter(Boolean)
   if (["readyz", "livez", "healthz"].includes(root)) {
     return { status: 200, headers: { "content-type": "text/plain; charset=utf-8" }, body: "ok" }
   }
+  if (root === "metrics" && rest.length === 0) return metrics(server, registry)
   if (root === "version") return ok({ ...catalogue.version })
   if (root === "openapi") return openApi(catalogue, registry, rest, request)
   if (root !== "api" && root !== "apis") throw pageNotFound()

@@ -1,4 +1,13 @@
-import { type ApiRequest, type ApiResponse, cloneJson, digest, groupOf, versionOf } from "#core"
+import {
+  type ApiRequest,
+  type ApiResponse,
+  cloneJson,
+  digest,
+  groupOf,
+  isRecord,
+  recordAt,
+  versionOf,
+} from "#core"
 import {
   type Catalogue,
   type CatalogueField,
@@ -7,9 +16,9 @@ import {
   OBJECT_META,
   SCALAR_SCHEMAS,
 } from "../catalogue/Catalogue.ts"
-import { notModelled, pageNotFound } from "../rest/ApiError.ts"
+import { pageNotFound } from "../rest/ApiError.ts"
 import { patchTypesOf } from "../rest/edits.ts"
-import { child, type Tree } from "../tree.ts"
+import { child, items, text, type Tree } from "../tree.ts"
 import type { Registry, ServedVersion } from "./Registry.ts"
 
 const PLAIN: Readonly<Record<string, Tree>> = {
@@ -29,6 +38,8 @@ const NAMED: Readonly<Record<string, Tree>> = {
   time: { type: "string", format: "date-time" },
   microTime: { type: "string", format: "date-time" },
 }
+
+const V3_SCHEMAS = "#/components/schemas/"
 
 const pathOf = (apiVersion: string): string =>
   apiVersion === "v1" ? "api/v1" : `apis/${apiVersion}`
@@ -56,7 +67,7 @@ function schemaWriter(catalogue: Catalogue, schemas: Record<string, Tree>): (typ
         properties[key] = propertyOf(typeof field === "string" ? { type: field } : field)
       }
     }
-    return { allOf: [{ $ref: `#/components/schemas/${name}` }] }
+    return { allOf: [{ $ref: `${V3_SCHEMAS}${name}` }] }
   }
 
   function propertyOf(field: CatalogueField): Tree {
@@ -136,20 +147,73 @@ function documentOf(catalogue: Catalogue, registry: Registry, served: ServedVers
   return cloneJson({ openapi: "3.0.0", info, paths, components: { schemas } })
 }
 
-/** Types, merge markers and PATCH parameters: what kubectl and a capture read. No descriptions. */
+/** Version 2 has no `allOf` around a reference, no defaults, and no alternatives of type. */
+function asV2(schema: Tree): Tree {
+  const {
+    allOf: _allOf,
+    oneOf,
+    anyOf: _anyOf,
+    not: _not,
+    nullable: _nullable,
+    default: _default,
+    ...rest
+  } = schema
+  const reference = text(items(schema, "allOf")[0], "$ref")
+  if (reference) rest["$ref"] = reference.replace(V3_SCHEMAS, "#/definitions/")
+  if (oneOf && items(schema, "oneOf").some(({ type }) => type === "string")) rest["type"] = "string"
+  for (const key of ["items", "additionalProperties"]) {
+    if (isRecord(rest[key])) rest[key] = asV2(rest[key])
+  }
+  if (rest["properties"]) rest["properties"] = eachAsV2(child(schema, "properties"))
+  return rest
+}
+
+const eachAsV2 = (schemas: Tree): Tree =>
+  Object.fromEntries(Object.keys(schemas).map((name) => [name, asV2(child(schemas, name))]))
+
+/** One document for all groups. */
+function documentV2(catalogue: Catalogue, documents: ReadonlyArray<Tree>): Tree {
+  const definitions: Tree = {}
+  const paths: Tree = {}
+  for (const document of documents) {
+    for (const [name, schema] of Object.entries(
+      eachAsV2(recordAt(document, "components", "schemas")),
+    )) {
+      definitions[name] = { ...child(definitions, name), ...(schema as Tree) }
+    }
+    for (const path of Object.keys(child(document, "paths"))) {
+      const operations = child(child(document, "paths"), path)
+      const { requestBody, ...patch } = child(operations, "patch")
+      const parameters = items(patch, "parameters").map(({ schema, ...rest }) => ({
+        ...rest,
+        ...(schema as Tree),
+      }))
+      const consumes = Object.keys(recordAt(requestBody, "content"))
+      paths[path] = { ...operations, patch: { ...patch, parameters, consumes } }
+    }
+  }
+  const info = { title: "Kubernetes", version: catalogue.version["gitVersion"] }
+  return { swagger: "2.0", info, paths, definitions }
+}
+
+/** Types, merge markers and PATCH parameters. The HTTP server adds the descriptions. */
 export function openApi(
   catalogue: Catalogue,
   registry: Registry,
   [version, ...rest]: ReadonlyArray<string>,
   request: ApiRequest,
 ): ApiResponse {
+  const served = registry.groups().flatMap(({ versions }) => versions.filter(({ stale }) => !stale))
   if (version === "v2") {
-    if (!request.headers?.["accept"]?.includes("protobuf")) throw notModelled("OpenAPI v2")
-    // kubectl needs some answer before it sends a List. No bytes are a valid, empty document.
-    return { status: 200, headers: { "content-type": "application/octet-stream" }, body: "" }
+    // kubectl needs this document before it sends a List. An empty body is a valid, empty protobuf
+    // document.
+    if (request.headers?.["accept"]?.includes("protobuf")) {
+      return { status: 200, headers: { "content-type": "application/octet-stream" }, body: "" }
+    }
+    const documents = served.map((one) => documentOf(catalogue, registry, one))
+    return { status: 200, body: documentV2(catalogue, documents) }
   }
   if (version !== "v3") throw pageNotFound()
-  const served = registry.groups().flatMap(({ versions }) => versions.filter(({ stale }) => !stale))
   if (rest.length === 0) {
     const paths = served.map(({ apiVersion }) => {
       const hash = digest(`${catalogue.version["gitVersion"]} ${apiVersion}`)

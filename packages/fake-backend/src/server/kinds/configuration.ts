@@ -1,5 +1,6 @@
 import { fromBase64, jsonEquals, setOwn, toBase64, utf8Text } from "#core"
 import type { KindRules } from "../rest/Call.ts"
+import { emptiesOf } from "../shape/empties.ts"
 import { child, ensure, metaOf, own, text, type Tree } from "../tree.ts"
 import { exceedsBytes } from "../validation/metadata.ts"
 import { configKey } from "../validation/names.ts"
@@ -21,7 +22,10 @@ function validateKeys(problems: Problems, object: Tree, field: string): void {
 function validateFrozen(problems: Problems, object: Tree, old: Tree | undefined): void {
   if (!old?.["immutable"]) return
   for (const field of ["immutable", "data", "binaryData"]) {
-    if (jsonEquals(object[field], old[field])) continue
+    // The server tells an empty map from an absent one, but gives every ConfigMap its `data`.
+    const isDefaulted = object["kind"] === "ConfigMap" && field === "data"
+    const isEmptied = !isDefaulted && !object[field] && emptiesOf(object)?.includes(field)
+    if (!isEmptied && jsonEquals(object[field], old[field])) continue
     problems.forbidden(field, "field is immutable when `immutable` is set")
   }
 }

@@ -4,7 +4,7 @@ import {
   storageVersionOf,
   withCondition,
 } from "../custom/definition.ts"
-import { validateDefinition } from "../custom/validateDefinition.ts"
+import { validateDefinition, warnOfFormats } from "../custom/validateDefinition.ts"
 import type { KindRules } from "../rest/Call.ts"
 import { child, ensure, optional, specOf, text, texts, type Tree } from "../tree.ts"
 import { addFinalizer, fill, specChanged } from "./common.ts"
@@ -29,6 +29,7 @@ export const customResourceDefinitionRules: KindRules = {
   },
   prepare: recordStorageVersion,
   validate: validateDefinition,
+  approve: warnOfFormats,
   isNewGeneration: specChanged,
   needsVersionOnUpdate: true,
   takesPlainFinalizers: true,

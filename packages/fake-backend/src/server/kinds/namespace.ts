@@ -24,9 +24,8 @@ export const namespaceRules: KindRules = {
     if (subresource === "finalize") return
     labelWithName(object)
     if (!old) object["status"] = { phase: "Active" }
-    const finalizers = old
-      ? finalizersOf(old)
-      : [...new Set([...finalizersOf(object), "kubernetes"])]
+    const given = finalizersOf(old ?? object)
+    const finalizers = old || given.includes("kubernetes") ? given : [...given, "kubernetes"]
     putList(ensure(object, "spec"), "finalizers", finalizers)
   },
   validate: (problems, object) => {

@@ -1,6 +1,7 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../rest/Call.ts"
 import { child, ensure, items, text, texts, type Tree } from "../tree.ts"
+import { validateSelector } from "../validation/metadata.ts"
 import { dnsSubdomain, pathSegment } from "../validation/names.ts"
 import type { Problems } from "../validation/Problems.ts"
 
@@ -39,6 +40,11 @@ export const roleRules: KindRules = {
     items(role, "rules").forEach((rule, index) =>
       validateRule(problems, `rules[${index}]`, rule, resource.namespaced),
     )
+    items(child(role, "aggregationRule"), "clusterRoleSelectors").forEach((selector, index) => {
+      const [at, before] = [`aggregationRule.clusterRoleSelectors[${index}]`, problems.all.length]
+      validateSelector(problems, at, selector)
+      if (problems.all.length > before) problems.invalid(at, selector, "invalid label selector.")
+    })
     if (role["aggregationRule"] && !child(role, "aggregationRule")["clusterRoleSelectors"]) {
       problems.required(
         "aggregationRule.clusterRoleSelectors",

@@ -1,23 +1,46 @@
+import { admissionPolicyRules, policyBindingRules } from "../admission/policy/policyKinds.ts"
+import { webhookRules } from "../admission/webhookConfigurations.ts"
 import { CRD } from "../custom/definition.ts"
 import type { KindRules } from "../rest/Call.ts"
-import { child, ensure, items, put, specOf, type Tree } from "../tree.ts"
-import { pathSegment } from "../validation/names.ts"
+import { items, put, type Tree } from "../tree.ts"
+import { apiServiceRules } from "./apiService.ts"
 import { autoscalerRules, autoscalerV1Rules } from "./autoscaler.ts"
-import { cronJobRules, jobRules } from "./batch.ts"
-import { specChanged } from "./common.ts"
+import { cronJobRules } from "./batch/cronJob.ts"
+import { jobRules } from "./batch/job.ts"
+import { certificateRequestRules } from "./certificateRequest.ts"
 import { configMapRules, secretRules } from "./configuration.ts"
 import { customResourceDefinitionRules } from "./customResourceDefinition.ts"
-import { admissionPolicyRules, apiServiceRules, webhookRules } from "./extension.ts"
+import { claimTemplateRules, resourceClaimRules } from "./devices/claims.ts"
+import { deviceClassRules } from "./devices/deviceClass.ts"
+import { resourceSliceRules } from "./devices/slice.ts"
+import { disruptionBudgetRules } from "./disruptionBudget.ts"
+import { coreEventRules, eventRules } from "./event.ts"
+import { flowSchemaRules, priorityLevelRules } from "./flowControl.ts"
+import { leaseRules } from "./lease.ts"
+import { limitRangeRules } from "./limitRange.ts"
 import { namespaceRules } from "./namespace.ts"
-import * as networking from "./networking.ts"
+import { ipAddressRules, serviceCidrRules } from "./networking/addresses.ts"
+import { endpointSliceRules, endpointsRules } from "./networking/endpoints.ts"
+import { ingressClassRules, ingressRules } from "./networking/ingress.ts"
+import { networkPolicyRules } from "./networking/networkPolicy.ts"
+import { nodeRules } from "./node.ts"
 import { podRules, podTemplateRules } from "./pod/pod.ts"
-import * as policy from "./policy.ts"
+import { priorityClassRules } from "./priorityClass.ts"
+import { quotaRules } from "./quota.ts"
 import { bindingRules, roleRules } from "./rbac.ts"
+import { runtimeClassRules } from "./runtimeClass.ts"
 import { serviceRules } from "./service/service.ts"
-import { claimRules, csiDriverRules, storageClassRules, volumeRules } from "./storage.ts"
+import { claimRules } from "./storage/claim.ts"
+import { attributesClassRules, storageClassRules } from "./storage/classes.ts"
+import * as csi from "./storage/csi.ts"
+import { volumeRules } from "./storage/volume.ts"
 import { daemonSetRules } from "./workloads/daemonSet.ts"
 import { deploymentRules } from "./workloads/deployment.ts"
-import { replicaSetRules, replicationControllerRules } from "./workloads/replicaSet.ts"
+import {
+  controllerRevisionRules,
+  replicaSetRules,
+  replicationControllerRules,
+} from "./workloads/replicaSet.ts"
 import { statefulSetRules } from "./workloads/statefulSet.ts"
 
 const serviceAccountRules: KindRules = {
@@ -28,45 +51,12 @@ const serviceAccountRules: KindRules = {
   returnsDeleted: true,
 }
 
-const NOT_READY = { key: "node.kubernetes.io/not-ready", effect: "NoSchedule" }
-
-const nodeRules: KindRules = {
-  defaults: (node) => {
-    const status = child(node, "status")
-    if (status["capacity"]) status["allocatable"] ??= status["capacity"]
-  },
-  admit: (node, old) => {
-    const taints = items(specOf(node), "taints")
-    if (
-      old ||
-      taints.some(({ key, effect }) => key === NOT_READY.key && effect === NOT_READY.effect)
-    )
-      return
-    ensure(node, "spec")["taints"] = [...taints, NOT_READY]
-  },
-  keepsStatusOnCreate: true,
-  selectable: { "spec.unschedulable": "false" },
-}
-
-const INVOLVED = ["kind", "namespace", "name", "uid", "apiVersion", "resourceVersion", "fieldPath"]
-
-function eventRules(subject: string, ...fields: ReadonlyArray<string>): KindRules {
-  const all = [...INVOLVED.map((key) => `${subject}.${key}`), "reason", "type", ...fields]
-  return {
-    name: pathSegment,
-    createsOnUpdate: true,
-    selectable: Object.fromEntries(all.map((field) => [field, ""])),
-  }
-}
-
-const WITH_GENERATION: KindRules = { isNewGeneration: specChanged }
-
 /** By `Kind.group`, or by `Kind.group/version` for a version with rules of its own. */
 const RULES: Readonly<Record<string, KindRules>> = {
   ConfigMap: configMapRules,
-  Endpoints: networking.endpointsRules,
-  Event: eventRules("involvedObject", "reportingComponent"),
-  LimitRange: policy.limitRangeRules,
+  Endpoints: endpointsRules,
+  Event: coreEventRules,
+  LimitRange: limitRangeRules,
   Namespace: namespaceRules,
   Node: nodeRules,
   PersistentVolume: volumeRules,
@@ -74,7 +64,7 @@ const RULES: Readonly<Record<string, KindRules>> = {
   Pod: podRules,
   PodTemplate: podTemplateRules,
   ReplicationController: replicationControllerRules,
-  ResourceQuota: policy.quotaRules,
+  ResourceQuota: quotaRules,
   Secret: secretRules,
   Service: serviceRules,
   ServiceAccount: serviceAccountRules,
@@ -85,7 +75,8 @@ const RULES: Readonly<Record<string, KindRules>> = {
   }),
   "ValidatingWebhookConfiguration.admissionregistration.k8s.io": webhookRules({}),
   "ValidatingAdmissionPolicy.admissionregistration.k8s.io": admissionPolicyRules,
-  "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io": admissionPolicyRules,
+  "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io": policyBindingRules,
+  "ControllerRevision.apps": controllerRevisionRules,
   "DaemonSet.apps": daemonSetRules,
   "Deployment.apps": deploymentRules,
   "ReplicaSet.apps": replicaSetRules,
@@ -94,23 +85,35 @@ const RULES: Readonly<Record<string, KindRules>> = {
   "HorizontalPodAutoscaler.autoscaling/v1": autoscalerV1Rules,
   "CronJob.batch": cronJobRules,
   "Job.batch": jobRules,
-  "CertificateSigningRequest.certificates.k8s.io": { name: pathSegment },
-  "Lease.coordination.k8s.io": policy.leaseRules,
-  "EndpointSlice.discovery.k8s.io": networking.endpointSliceRules,
-  "Event.events.k8s.io": eventRules("regarding", "reportingController"),
-  "FlowSchema.flowcontrol.apiserver.k8s.io": WITH_GENERATION,
-  "PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io": WITH_GENERATION,
-  "Ingress.networking.k8s.io": networking.ingressRules,
-  "IngressClass.networking.k8s.io": networking.ingressClassRules,
-  "NetworkPolicy.networking.k8s.io": networking.networkPolicyRules,
-  "PodDisruptionBudget.policy": policy.disruptionBudgetRules,
+  "CertificateSigningRequest.certificates.k8s.io": certificateRequestRules,
+  "Lease.coordination.k8s.io": leaseRules,
+  "EndpointSlice.discovery.k8s.io": endpointSliceRules,
+  "Event.events.k8s.io": eventRules,
+  "FlowSchema.flowcontrol.apiserver.k8s.io": flowSchemaRules,
+  "PriorityLevelConfiguration.flowcontrol.apiserver.k8s.io": priorityLevelRules,
+  "Ingress.networking.k8s.io": ingressRules,
+  "IngressClass.networking.k8s.io": ingressClassRules,
+  "IPAddress.networking.k8s.io": ipAddressRules,
+  "NetworkPolicy.networking.k8s.io": networkPolicyRules,
+  "ServiceCIDR.networking.k8s.io": serviceCidrRules,
+  "RuntimeClass.node.k8s.io": runtimeClassRules,
+  "PodDisruptionBudget.policy": disruptionBudgetRules,
   "ClusterRole.rbac.authorization.k8s.io": roleRules,
   "ClusterRoleBinding.rbac.authorization.k8s.io": bindingRules,
   "Role.rbac.authorization.k8s.io": roleRules,
   "RoleBinding.rbac.authorization.k8s.io": bindingRules,
-  "PriorityClass.scheduling.k8s.io": policy.priorityClassRules,
-  "CSIDriver.storage.k8s.io": csiDriverRules,
+  // The earlier versions of this group have other fields.
+  "DeviceClass.resource.k8s.io/v1": deviceClassRules,
+  "ResourceClaim.resource.k8s.io/v1": resourceClaimRules,
+  "ResourceClaimTemplate.resource.k8s.io/v1": claimTemplateRules,
+  "ResourceSlice.resource.k8s.io/v1": resourceSliceRules,
+  "PriorityClass.scheduling.k8s.io": priorityClassRules,
+  "CSIDriver.storage.k8s.io": csi.csiDriverRules,
+  "CSINode.storage.k8s.io": csi.csiNodeRules,
+  "CSIStorageCapacity.storage.k8s.io": csi.storageCapacityRules,
   "StorageClass.storage.k8s.io": storageClassRules,
+  "VolumeAttachment.storage.k8s.io": csi.attachmentRules,
+  "VolumeAttributesClass.storage.k8s.io": attributesClassRules,
 }
 
 /** A kind that is not listed is checked against its schema and stored. */

@@ -1,8 +1,11 @@
-import { jsonEquals } from "#core"
-import { isEmpty, isTree, items, metaOf, text, type Tree } from "../tree.ts"
+import { isRecord, jsonEquals } from "#core"
+import { isEmpty, items, metaOf, text, type Tree } from "../tree.ts"
 import { type Fields, type FieldSet, union } from "./FieldSet.ts"
 
-/** Who writes. An updater is a different owner under each version, and an applier is not. */
+/**
+ * Identifies a field manager. An updater is a separate owner for each API version, and an applier
+ * is not.
+ */
 export interface Writer {
   readonly manager: string
   readonly operation: string
@@ -48,7 +51,7 @@ function ownerOf(entry: Tree): Owner {
     apiVersion: text(entry, "apiVersion"),
     subresource: text(entry, "subresource"),
     time: text(entry, "time"),
-    fields: isTree(fields) && !isEmpty(fields) ? (fields as FieldSet) : undefined,
+    fields: isRecord(fields) && !isEmpty(fields) ? (fields as FieldSet) : undefined,
   }
 }
 
@@ -68,14 +71,14 @@ export function requestedOwners(object: Tree): Owners | undefined {
 }
 
 const isFieldSet = (value: unknown): boolean =>
-  isTree(value) &&
+  isRecord(value) &&
   Object.entries(value).every(([element, below]) => isElement(element) && isFieldSet(below))
 
 function isElement(element: string): boolean {
   if (element === "." || element.startsWith("f:")) return true
   try {
     const value: unknown = JSON.parse(element.slice(2))
-    return element.startsWith("k:") ? isTree(value) : /^[vi]:/.test(element)
+    return element.startsWith("k:") ? isRecord(value) : /^[vi]:/.test(element)
   } catch {
     return false
   }

@@ -1,5 +1,5 @@
+import { isRecord } from "#core"
 import { type ListShape, type Scalar, type Shape, shapeOfKey } from "../shape/Shape.ts"
-import { isTree } from "../tree.ts"
 import { elementOf } from "./elements.ts"
 import { describe } from "./FieldSet.ts"
 
@@ -12,7 +12,10 @@ const EXPECTED: Readonly<Partial<Record<Scalar, string>>> = {
   boolean: "boolean",
 }
 
-/** Why the fields of a value cannot be tracked, as `.path: reason`, if they cannot. */
+/**
+ * Returns `.path: reason` if the value does not fit the schema, so that its fields cannot be
+ * tracked.
+ */
 export function checkShape(
   shape: Shape,
   value: unknown,
@@ -31,7 +34,7 @@ export function checkShape(
     if (Array.isArray(value)) return checkItems(shape, value, duplicates)
     return `: expected list, got ${typeName(value)}`
   }
-  if (!isTree(value)) return `: expected map, got ${typeName(value)}`
+  if (!isRecord(value)) return `: expected map, got ${typeName(value)}`
   for (const key in value) {
     if (value[key] === undefined) continue
     const below = shapeOfKey(shape, key)
@@ -52,7 +55,7 @@ function checkItems(
   for (const [index, item] of list.entries()) {
     const element = shape.keys && elementOf(shape, item)
     if (shape.keys && !element) {
-      const fault = isTree(item) ? "omits all key fields" : `is ${typeName(item)}`
+      const fault = isRecord(item) ? "omits all key fields" : `is ${typeName(item)}`
       return `: element ${index}: associative list has an element that ${fault}`
     }
     if (element && seen?.has(element)) return `: duplicate entries for key ${describe(element)}`
@@ -64,4 +67,4 @@ function checkItems(
 }
 
 const typeName = (value: unknown): string =>
-  value === null ? "null" : Array.isArray(value) ? "list" : isTree(value) ? "map" : typeof value
+  value === null ? "null" : Array.isArray(value) ? "list" : isRecord(value) ? "map" : typeof value

@@ -1,7 +1,7 @@
-import { jsonEquals } from "#core"
+import { isRecord, jsonEquals } from "#core"
 import { emptiesOf, holdsEmpty } from "../shape/empties.ts"
 import { granularMap, type ListShape, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
-import { isEmpty, isTree, own, type Tree } from "../tree.ts"
+import { isEmpty, own, type Tree } from "../tree.ts"
 import { groupItems } from "./elements.ts"
 import { type Children, fieldElement, type Fields, LEAF, node, union } from "./FieldSet.ts"
 
@@ -21,7 +21,7 @@ const REMOVED: Comparison = { changed: undefined, removed: LEAF }
 const NOTHING: Tree = {}
 
 const hasItems = (value: unknown): boolean => Array.isArray(value) && value.length > 0
-const hasKeys = (value: unknown): value is Tree => isTree(value) && !isEmpty(value)
+const hasKeys = (value: unknown): value is Tree => isRecord(value) && !isEmpty(value)
 
 /** The fields in which two values differ, or `undefined` when there are none. */
 export function compare(shape: Shape, before: unknown, after: unknown): Comparison | undefined {
@@ -32,13 +32,14 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
   if (shape.kind === "list" && shape.keys && (hasItems(before) || hasItems(after))) {
     compareItems(shape, before, after, below)
   } else if (map && (hasKeys(before) || hasKeys(after))) {
-    const [left, right] = [isTree(before) ? before : NOTHING, isTree(after) ? after : NOTHING]
+    const [left, right] = [isRecord(before) ? before : NOTHING, isRecord(after) ? after : NOTHING]
     for (const key in right) {
       const found = compare(shapeOfKey(map, key) ?? OPAQUE, own(left, key), right[key])
       if (found) record(below, fieldElement(key), found)
     }
     for (const key of emptiesOf(right) ?? []) {
-      if (right[key] === null) record(below, fieldElement(key), CHANGED)
+      if (right[key] === null && !hasItems(own(left, key)))
+        record(below, fieldElement(key), CHANGED)
     }
     for (const key in left) {
       if (Object.hasOwn(right, key)) continue
@@ -49,7 +50,7 @@ export function compare(shape: Shape, before: unknown, after: unknown): Comparis
       )
     }
     // A free-form value can turn from a map into something else, or back.
-    changed ||= after !== undefined && [before, after].some((v) => v !== null && !isTree(v))
+    changed ||= after !== undefined && [before, after].some((v) => v !== null && !isRecord(v))
   } else {
     if (after === undefined) return REMOVED
     const isSame = jsonEquals(before, after) && !(Array.isArray(after) && holdsEmpty(after))

@@ -1,6 +1,5 @@
-import { canonicalJson } from "#core"
+import { canonicalJson, isRecord } from "#core"
 import type { ListShape } from "../shape/Shape.ts"
-import { isTree } from "../tree.ts"
 
 const HTML = /[<>&\u2028\u2029]/g
 
@@ -14,7 +13,7 @@ export function elementOf(
   item: unknown,
 ): string | undefined {
   if (keys.length === 0) return item === null ? undefined : `v:${goJson(item)}`
-  if (!isTree(item)) return undefined
+  if (!isRecord(item)) return undefined
   let pairs = ""
   for (const key of keys.length > 1 ? keys.toSorted() : keys) {
     const fallback = shape.kind === "map" ? shape.fields.get(key)?.default : undefined

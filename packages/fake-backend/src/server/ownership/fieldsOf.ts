@@ -1,6 +1,6 @@
-import { setOwn } from "#core"
+import { isRecord, setOwn } from "#core"
 import { granularMap, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
-import { isEmpty, isTree, type Tree } from "../tree.ts"
+import { isEmpty, type Tree } from "../tree.ts"
 import { elementOf, groupItems } from "./elements.ts"
 import {
   type Children,
@@ -23,7 +23,7 @@ export function fieldsOf(shape: Shape, value: unknown, member = false): Fields {
     return node(member || value === null, children)
   }
   const map = granularMap(shape)
-  if (!map || !isTree(value)) return LEAF
+  if (!map || !isRecord(value)) return LEAF
   for (const key in value) {
     if (value[key] === undefined) continue
     const field = map.fields.get(key)
@@ -46,7 +46,7 @@ export function removeFields(shape: Shape, value: unknown, set: FieldSet): unkno
     return kept.length > 0 ? kept : null
   }
   const map = granularMap(shape)
-  if (!map || !isTree(value)) return null
+  if (!map || !isRecord(value)) return null
   const kept: Tree = {}
   for (const key in value) {
     const below = set[fieldElement(key)]

@@ -1,6 +1,6 @@
-import { setOwn } from "#core"
+import { isRecord, setOwn } from "#core"
 import { granularMap, type ListShape, OPAQUE, type Shape, shapeOfKey } from "../shape/Shape.ts"
-import { isEmpty, isTree, own, type Tree } from "../tree.ts"
+import { isEmpty, own, type Tree } from "../tree.ts"
 import { elementOf, groupItems } from "./elements.ts"
 
 /** The applied value laid over the live one. The result shares parts with both. */
@@ -10,8 +10,8 @@ export function merge(shape: Shape, live: unknown, applied: unknown): unknown {
     return mergeItems(shape, live, Array.isArray(applied) ? applied : [])
   }
   const map = granularMap(shape)
-  if (!map || !isTree(live) || isEmpty(live)) return applied
-  if (!isTree(applied)) return applied === null ? live : applied
+  if (!map || !isRecord(live) || isEmpty(live)) return applied
+  if (!isRecord(applied)) return applied === null ? live : applied
   const merged: Tree = { ...live }
   for (const key in applied) {
     if (applied[key] === undefined) continue

@@ -1,6 +1,6 @@
-import { cloneJson, jsonEquals, setOwn } from "#core"
+import { cloneJson, isRecord, jsonEquals, setOwn } from "#core"
 import { ApiError, badRequest } from "../rest/ApiError.ts"
-import { isTree, own, type Tree } from "../tree.ts"
+import { own, type Tree } from "../tree.ts"
 
 const MAX_OPERATIONS = 10_000
 
@@ -17,7 +17,7 @@ interface Place {
 
 /** RFC 6902, with the server's leniencies: negative indexes, and absent keys that count as null. */
 export function jsonPatch(target: Tree, patch: unknown): unknown {
-  if (!Array.isArray(patch) || !patch.every(isTree)) {
+  if (!Array.isArray(patch) || !patch.every(isRecord)) {
     throw badRequest("error decoding patch: a JSON patch must be a list of operations")
   }
   if (patch.length > MAX_OPERATIONS) {
@@ -73,7 +73,7 @@ function locate(root: Tree, pointer: unknown): Place {
   let place: Place = { parent: root, key: "" }
   for (const step of pointer.split("/").slice(1)) {
     const parent = read(place)
-    if (!isTree(parent) && !Array.isArray(parent)) refuse()
+    if (!isRecord(parent) && !Array.isArray(parent)) refuse()
     place = { parent, key: step.replaceAll("~1", "/").replaceAll("~0", "~") }
   }
   return place

@@ -1,7 +1,7 @@
-import { setOwn } from "#core"
+import { isRecord, setOwn } from "#core"
 import { badRequest, unclassified } from "../rest/ApiError.ts"
 import { type Field, type Shape, shapeOfKey } from "../shape/Shape.ts"
-import { isTree, own, type Tree } from "../tree.ts"
+import { own, type Tree } from "../tree.ts"
 
 const ORDER = "$setElementOrder/"
 const DELETE_FROM = "$deleteFromPrimitiveList/"
@@ -35,13 +35,13 @@ export function strategicPatch(shape: Shape | undefined, target: Tree, patch: Tr
       if (!Array.isArray(live) || !Array.isArray(value)) continue
       checkItemTypes(live, value)
       result[name] = live.filter((item) => !value.includes(item))
-    } else if (isTree(live) && isTree(value)) {
+    } else if (isRecord(live) && isRecord(value)) {
       const below = shape?.kind === "map" ? shapeOfKey(shape, key) : undefined
       const replaces = fieldOf(key)?.patchStrategy === "replace"
       setOwn(result, key, replaces ? value : strategicPatch(below, live, value))
     } else if (Array.isArray(live) && Array.isArray(value)) {
       setOwn(result, key, mergeLists(fieldOf(key), live, value))
-    } else if (isTree(value) && "$patch" in value) delete result[key]
+    } else if (isRecord(value) && "$patch" in value) delete result[key]
     else setOwn(result, key, withoutDirectives(value))
   }
   return result
@@ -58,9 +58,9 @@ function retain(target: Tree, changes: Tree, keys: unknown): Tree {
 
 /** A part of the patch that has nothing to merge with. */
 function withoutDirectives(value: unknown): unknown {
-  const isKept = (item: unknown): boolean => !(isTree(item) && "$patch" in item)
+  const isKept = (item: unknown): boolean => !(isRecord(item) && "$patch" in item)
   if (Array.isArray(value)) return value.filter(isKept).map(withoutDirectives)
-  if (!isTree(value)) return value
+  if (!isRecord(value)) return value
   const entries = Object.entries(value).filter(([, item]) => item !== null && isKept(item))
   return Object.fromEntries(entries.map(([key, item]) => [key, withoutDirectives(item)]))
 }
@@ -68,7 +68,7 @@ function withoutDirectives(value: unknown): unknown {
 function identityIn(field: Field | undefined): (item: unknown) => unknown {
   const key = field?.patchKey
   return (item) => {
-    if (!key || !isTree(item)) return item
+    if (!key || !isRecord(item)) return item
     if (item[key] !== undefined) return item[key]
     throw unclassified(`an item of the patch does not contain declared merge key: ${key}`)
   }
@@ -78,7 +78,7 @@ function mergeLists(field: Field | undefined, live: List, patch: List): List {
   if (!field?.patchStrategy?.includes("merge")) return patch
   checkItemTypes(live, patch)
   const identity = identityIn(field)
-  const directiveOf = (item: unknown): unknown => (isTree(item) ? item["$patch"] : undefined)
+  const directiveOf = (item: unknown): unknown => (isRecord(item) ? item["$patch"] : undefined)
   const plain = patch.filter((item) => directiveOf(item) === undefined)
   if (patch.some((item) => directiveOf(item) === "replace")) return plain
   if (patch.some((item) => (directiveOf(item) ?? "delete") !== "delete")) {
@@ -92,7 +92,8 @@ function mergeLists(field: Field | undefined, live: List, patch: List): List {
     const index = merged.findIndex((other) => identity(other) === identity(item))
     const found = merged[index]
     if (index < 0) merged.push(item)
-    else if (isTree(found) && isTree(item)) merged[index] = strategicPatch(itemShape, found, item)
+    else if (isRecord(found) && isRecord(item))
+      merged[index] = strategicPatch(itemShape, found, item)
   }
   return arrange(merged, plain.map(identity), kept.map(identity), identity)
 }
@@ -113,7 +114,7 @@ function mergeInOrder(
   const wanted = (order as List).map(identity)
   let place = 0
   for (const item of wanted.length > 0 ? (patchList ?? []) : []) {
-    if (isTree(item) && item["$patch"] === "delete") continue
+    if (isRecord(item) && item["$patch"] === "delete") continue
     place = wanted.indexOf(identity(item), place) + 1
     if (place === 0)
       throw unclassified("The order in patch list doesn't match setElementOrder list")

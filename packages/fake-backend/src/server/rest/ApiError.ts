@@ -82,6 +82,11 @@ export const badRequest = (message: string): ApiError => new ApiError(400, "BadR
 /** What the real server answers to an error that it has no status for. */
 export const unclassified = (message: string): ApiError => new ApiError(500, "", message)
 
+export const internalError = (message: string): ApiError =>
+  new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
+    causes: [{ message }],
+  })
+
 export function methodNotAllowed(): ApiError {
   const message = "the server does not allow this method on the requested resource"
   return new ApiError(405, "MethodNotAllowed", message, {})

@@ -1,4 +1,5 @@
 import type { ApiRequest } from "#core"
+import type { Webhooks } from "../admission/Webhooks.ts"
 import type { Catalogue, CatalogueResource } from "../catalogue/Catalogue.ts"
 import type { Shape } from "../shape/Shape.ts"
 import type { Allocations } from "../store/Allocations.ts"
@@ -16,6 +17,8 @@ export interface Server {
   /** The time, as the API writes it. */
   readonly timestamp: (secondsAhead?: number) => string
   readonly random: () => number
+  readonly webhooks: Webhooks
+  readonly findResource: (apiVersion: string, plural: string) => Resource | undefined
 }
 
 /** A request for a resource, once it is routed. */
@@ -29,6 +32,8 @@ export interface Call {
   readonly name: string
   readonly subresource: string
   readonly warnings: Array<string>
+  /** A read sees the store as it was at this version, as one from a lagging server does. */
+  readonly asOf?: number
 }
 
 /** One version of one kind, built in or custom. */
@@ -46,6 +51,8 @@ export interface Resource {
   readonly subresources: ReadonlyMap<string, CatalogueResource>
   /** The warning of a deprecated version. */
   readonly deprecation?: string | undefined
+  /** A warning about what the fake leaves undone for this version. */
+  readonly notice?: () => string | undefined
   /** The OpenAPI schema of a custom resource. */
   readonly schema?: Tree
   readonly shape: Shape
@@ -54,10 +61,14 @@ export interface Resource {
   readonly empty: Tree
   /** A private copy, without defaults. Unknown fields are dropped, and their paths reported. */
   readonly decode: (object: Tree, unknown?: Array<string>) => Tree
-  /** The same for the result of an apply, which a custom resource takes as it is. */
+  /** Decodes the result of an apply. A custom resource is only copied. */
   readonly decodeApplied: (object: Tree) => Tree
   readonly toStorage: (object: Tree) => Tree
   readonly fromStorage: (stored: Tree) => Tree
+  /**
+   * Converts a custom resource from another of its versions, without the defaults that a read adds.
+   */
+  readonly convert?: (object: Tree) => Tree
   readonly knowsVersion: (apiVersion: string) => boolean
 }
 
@@ -78,14 +89,17 @@ export interface KindRules {
   /** Defaults that come into effect only once the object is read back. */
   readonly toStorage?: (object: Tree) => Tree
   /** These replace `prepare` and `validate` on the status subresource. */
-  readonly prepareStatus?: (object: Tree, old: Tree) => void
+  readonly prepareStatus?: (object: Tree, old: Tree, call: Call) => void
   readonly validateStatus?: Check
 
   /** Default: a DNS subdomain. */
   readonly name?: NameRule
   /** Whether a write raises `generation`. Absent for a kind that has none. */
   readonly isNewGeneration?: (object: Tree, old: Tree) => boolean
-  /** What a write to the object, or to its status, cannot own. Default: `status`, and `spec`. */
+  /**
+   * The paths that a write cannot own, by subresource. By default these are `status` for the object
+   * itself, and `spec` for its status.
+   */
   readonly ignored?: Readonly<Record<string, ReadonlyArray<string>>>
   readonly keepsStatusOnCreate?: boolean
   readonly createsOnUpdate?: boolean
@@ -99,7 +113,10 @@ export interface KindRules {
 
   /** A deletion answers with the object, not with a Status. */
   readonly returnsDeleted?: boolean
-  /** The warning of a kind that orphans its dependents unless told otherwise. */
+  /**
+   * If this is set, a delete without a policy orphans the dependents. A non-empty value is sent as
+   * a warning.
+   */
   readonly orphansByDefault?: string
   readonly gracePeriod?: (object: Tree, requested: number | undefined) => number
   /** Marks a kind whose first deletion only starts a clean-up. */

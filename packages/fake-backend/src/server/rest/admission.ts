@@ -1,5 +1,6 @@
-import { child, items, metaOf, text, texts, type Tree } from "../tree.ts"
 import { jsonEquals } from "#core"
+import { SYSTEM_PRIORITIES } from "../kinds/priorityClass.ts"
+import { child, items, metaOf, text, texts, type Tree } from "../tree.ts"
 import { isUnqualifiedFinalizer } from "../validation/metadata.ts"
 import { badRequest, forbidden, notFound } from "./ApiError.ts"
 import type { Call } from "./Call.ts"
@@ -23,6 +24,9 @@ export function admitToNamespace(call: Call, name: string, creating: boolean): v
 export function admitDeletion({ resource }: Call, name: string): void {
   if (resource.groupKind === "Namespace" && IMMORTAL_NAMESPACES.includes(name)) {
     throw forbidden(resource, name, "this namespace may not be deleted")
+  }
+  if (resource.kind === "PriorityClass" && !resource.custom && SYSTEM_PRIORITIES.includes(name)) {
+    throw forbidden(resource, name, "this is a system priority class and cannot be deleted")
   }
 }
 

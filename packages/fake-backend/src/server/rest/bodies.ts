@@ -1,11 +1,11 @@
 // From a request body to the object that the client wants stored, with its field owners.
-import { cloneJson } from "#core"
+import { cloneJson, isRecord } from "#core"
 import { setOfPaths, type Fields } from "../ownership/FieldSet.ts"
 import { checkShape } from "../ownership/checkShape.ts"
 import { entriesOf, type Owners, ownersOf, requestedOwners } from "../ownership/Managers.ts"
 import { conflictError, trackApply, type Tracking, trackUpdate } from "../ownership/track.ts"
 import { DecodeError } from "../shape/decode.ts"
-import { ensure, isTree, items, metaOf, put, text, type Tree, withMeta } from "../tree.ts"
+import { ensure, items, metaOf, put, text, type Tree, withMeta } from "../tree.ts"
 import { type ApiError, badRequest, unclassified } from "./ApiError.ts"
 import type { Call, Resource } from "./Call.ts"
 import { afterApply, forgiveClientSideApply } from "./lastApplied.ts"
@@ -42,7 +42,7 @@ function orRefuse(decode: () => Tree, refuse: (why: string) => ApiError): Tree {
 export function decodeBody(call: Call): Tree {
   const { apiVersion, version, kind, custom } = call.resource
   const { body } = call.request
-  if (!isTree(body)) throw badRequest("the body of the request is not a JSON object")
+  if (!isRecord(body)) throw badRequest("the body of the request is not a JSON object")
   const given = {
     apiVersion: text(body, "apiVersion") || (custom ? "" : apiVersion),
     kind: text(body, "kind") || (custom ? "" : kind),
@@ -86,6 +86,16 @@ function trackingOf(call: Call, operation: string, manager = managerOf(call)): T
 const withoutOwners = (object: Tree): Tree =>
   metaOf(object)["managedFields"] ? withMeta(object, { managedFields: undefined }) : object
 
+/**
+ * The real server converts the object for owners under other versions, and that step refuses
+ * duplicate list keys.
+ */
+const hasOtherVersions = ({ resource }: Call, owners: Owners): boolean =>
+  resource.custom &&
+  owners.some(
+    ({ apiVersion }) => apiVersion !== resource.apiVersion && resource.knowsVersion(apiVersion),
+  )
+
 /** Records in `object` who owns what after a write that is not an apply. */
 export function recordUpdate(call: Call, live: Tree | undefined, object: Tree): Tree {
   const { resource, subresource } = call
@@ -95,8 +105,10 @@ export function recordUpdate(call: Call, live: Tree | undefined, object: Tree): 
   put(metadata, "managedFields", undefined)
   // An object whose owners were cleared is not tracked again until its next apply.
   if (owners.length > 0 || !live) {
-    // Nor is one that does not fit its schema, before or after.
-    const misfits = (one: Tree): boolean => checkShape(resource.shape, one, "allowed") !== undefined
+    // An object that does not fit its schema, before or after the write, loses its owners too.
+    const duplicates = hasOtherVersions(call, owners) ? "refused" : "allowed"
+    const misfits = (one: Tree): boolean =>
+      checkShape(resource.shape, one, duplicates) !== undefined
     owners =
       misfits(object) || misfits(before)
         ? []
@@ -109,7 +121,7 @@ export function recordUpdate(call: Call, live: Tree | undefined, object: Tree): 
 function checkApplied(call: Call): Tree {
   const { apiVersion, group, version, kind, shape } = call.resource
   const { body } = call.request
-  if (!isTree(body)) throw badRequest("error decoding YAML: the body is not an object")
+  if (!isRecord(body)) throw badRequest("error decoding YAML: the body is not an object")
   if (body["apiVersion"] !== apiVersion || body["kind"] !== kind) {
     throw badRequest(`invalid object type: ${text(body, "apiVersion")}, Kind=${text(body, "kind")}`)
   }
@@ -130,9 +142,14 @@ export function applyBody(call: Call, live: Tree | undefined): Tree {
   const applied = checkApplied(call)
   const before = withoutOwners(live ?? resource.empty)
   const misfit = live && checkShape(resource.shape, before, "allowed")
-  if (misfit)
-    throw unclassified(`failed to create typed live object (${namespace}/${name}): ${misfit}`)
   let owners: Owners = live ? ownersOf(live) : []
+  if (misfit) {
+    const step =
+      owners.length > 0
+        ? "failed to create typed live object"
+        : "failed to create manager for existing fields: failed to convert new object"
+    throw unclassified(`${step} (${namespace}/${name}): ${misfit}`)
+  }
   if (live && owners.length === 0) {
     const first = trackingOf(call, "Update", "before-first-apply")
     owners = trackUpdate(first, [], resource.empty, cloneJson(before))

@@ -1,10 +1,11 @@
+import { isRecord } from "#core"
 import { jsonPatch } from "../patch/jsonPatch.ts"
 import { mergePatch } from "../patch/mergePatch.ts"
 import { strategicPatch } from "../patch/strategicPatch.ts"
-import { ensure, isTree, metaOf, text, type Tree } from "../tree.ts"
+import { ensure, metaOf, text, type Tree } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
 import { matchUrl } from "./admission.ts"
-import { ApiError, badRequest, conflict, invalid, notFound } from "./ApiError.ts"
+import { ApiError, badRequest, conflict, internalError, invalid, notFound } from "./ApiError.ts"
 import { applyBody, decodeBody, decodeObject, recordUpdate } from "./bodies.ts"
 import type { Call } from "./Call.ts"
 import { APPLY, checkWriteOptions, contentTypeOf } from "./options.ts"
@@ -61,26 +62,24 @@ export function patchEdit(call: Call, custom: boolean): Edit {
 function patched(call: Call, type: string, live: Tree): Tree {
   const { body } = call.request
   const { shape, apiVersion, kind, custom } = call.resource
-  if (type !== JSON_PATCH && !isTree(body)) throw badRequest("error decoding patch: not an object")
+  if (type !== JSON_PATCH && !isRecord(body))
+    throw badRequest("error decoding patch: not an object")
   const result =
     type === JSON_PATCH
       ? jsonPatch(live, body)
       : type === MERGE
         ? mergePatch(live, body)
         : strategicPatch(shape, live, body as Tree)
-  if (!isTree(result)) throw invalidPatch("the result is not an object")
+  if (!isRecord(result)) throw invalidPatch("the result is not an object")
   if (!custom && !result["apiVersion"] && call.query["fieldValidation"] !== "Strict") {
     throw badRequest("the patch removes apiVersion")
   }
   if (custom && result["kind"] && !result["apiVersion"]) {
-    const message = "Object 'apiVersion' is missing"
-    throw new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
-      causes: [{ message }],
-    })
+    throw internalError("Object 'apiVersion' is missing")
   }
   const typed = custom ? result : { kind, ...result }
   if (typed["apiVersion"] !== apiVersion || (custom ? !typed["kind"] : typed["kind"] !== kind)) {
-    throw invalidPatch("a patch cannot change apiVersion or kind")
+    throw invalidPatch("the result has another apiVersion or kind")
   }
   return recordUpdate(call, live, decodeObject(call, typed, invalidPatch))
 }

@@ -1,10 +1,10 @@
 // The server eases kubectl's move from client-side to server-side apply, and nobody else's.
-import { canonicalJson } from "#core"
+import { canonicalJson, isRecord } from "#core"
 import { compare } from "../ownership/compare.ts"
 import { difference } from "../ownership/FieldSet.ts"
 import { fieldsOf } from "../ownership/fieldsOf.ts"
 import type { Conflict } from "../ownership/track.ts"
-import { child, isTree, metaOf, text, type Tree, withMeta } from "../tree.ts"
+import { child, metaOf, text, type Tree, withMeta } from "../tree.ts"
 import type { Call } from "./Call.ts"
 import { managerOf } from "./options.ts"
 
@@ -28,7 +28,7 @@ export function forgiveClientSideApply(
 ): ReadonlyArray<Conflict> {
   const { shape, apiVersion } = call.resource
   const last = managerOf(call) === "kubectl" ? lastAppliedTo(live) : undefined
-  if (!isTree(last) || last["apiVersion"] !== apiVersion) return conflicts
+  if (!isRecord(last) || last["apiVersion"] !== apiVersion) return conflicts
   const drift = compare(shape, last, live)
   const intact = difference(difference(fieldsOf(shape, last), drift?.changed), drift?.removed)
   return conflicts.flatMap(({ owner, fields }) => {

@@ -1,6 +1,7 @@
-import { fromBase64, toBase64, utf8Text } from "#core"
+import { fromBase64, isRecord, toBase64, utf8Text } from "#core"
 import { fieldPredicate, labelPredicate, type Predicate } from "../store/selectors.ts"
-import { int, isTree, metaOf, text, type Tree } from "../tree.ts"
+import type { Store } from "../store/Store.ts"
+import { int, metaOf, text, type Tree } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
 import { ApiError, badRequest, invalidOptions } from "./ApiError.ts"
 import type { Call } from "./Call.ts"
@@ -18,18 +19,17 @@ export function selectorOf({ query, resource, namespace, name }: Call): Predicat
     byField(object)
 }
 
-/** Zero when none is asked for. */
+/** Returns the `resourceVersion` of the query, or 0 if it has none. */
 export function requestedRevision({ query }: Call): number {
   const given = query["resourceVersion"] ?? ""
   if (/^\d*$/.test(given)) return Number(given)
   throw badRequest(`invalid resource version: ${JSON.stringify(given)}`)
 }
 
+type Sorted = ReadonlyArray<readonly [key: string, object: Tree]>
+
 /** The objects as they were at a revision, in key order. `undefined` when that is forgotten. */
-export function objectsAt(
-  call: Call,
-  revision: number,
-): Array<readonly [string, Tree]> | undefined {
+export function objectsAt(call: Call, revision: number): Sorted | undefined {
   const { server, resource, namespace } = call
   const later = server.store.changesSince(resource.groupKind, revision)
   if (!later) return undefined
@@ -41,6 +41,34 @@ export function objectsAt(
     else objects.delete(keyOf(object))
   }
   return [...objects].sort(([left], [right]) => (left < right ? -1 : 1))
+}
+
+/** The object that the call names, as it was at a revision. */
+export function objectAt(call: Call, revision: number): Tree | undefined {
+  const key = `${call.namespace}/${call.name}`
+  const stored = objectsAt(call, revision)?.find(([other]) => other === key)?.[1]
+  return stored && call.resource.fromStorage(stored)
+}
+
+/** The lists that clients are paging through, so that each page need not sort all objects again. */
+const unfinishedLists = new WeakMap<Store, Map<string, Sorted>>()
+const MAX_UNFINISHED_LISTS = 8
+
+function unfinishedListsOf(store: Store): Map<string, Sorted> {
+  const lists = unfinishedLists.get(store) ?? new Map<string, Sorted>()
+  unfinishedLists.set(store, lists)
+  if (lists.size > MAX_UNFINISHED_LISTS) lists.delete(lists.keys().next().value ?? "")
+  return lists
+}
+
+function indexAfter(all: Sorted, start: string): number {
+  let [low, high] = [0, all.length]
+  while (low < high) {
+    const middle = (low + high) >>> 1
+    if ((all[middle]?.[0] ?? "") > start) high = middle
+    else low = middle + 1
+  }
+  return low
 }
 
 interface Position {
@@ -55,7 +83,7 @@ const tokenOf = (position: Position): string =>
 function readToken(token: string): Position {
   try {
     const position: unknown = JSON.parse(utf8Text(fromBase64(token) ?? new Uint8Array()))
-    if (isTree(position) && int(position, "rv") && text(position, "start")) {
+    if (isRecord(position) && int(position, "rv") && text(position, "start")) {
       return { rv: int(position, "rv"), start: text(position, "start") }
     }
   } catch {
@@ -107,7 +135,7 @@ function positionOf(call: Call): Position {
     throw new ApiError(504, "Timeout", message, { causes, retryAfterSeconds: 1 })
   }
   const exact = revision > 0 && (match === "Exact" || (!match && Number(limit) > 0))
-  return { rv: exact ? revision : latest, start: "" }
+  return { rv: exact ? revision : Math.max(call.asOf ?? latest, revision), start: "" }
 }
 
 export interface Page {
@@ -125,13 +153,19 @@ export function listObjects(call: Call): Page {
   const limit = isSingle || query["resourceVersion"] === "0" ? 0 : Number(query["limit"] ?? 0)
   const { rv, start } = positionOf(call)
   const revision = rv < 0 ? server.store.revision : rv
-  const all = objectsAt(call, revision)?.filter(([key]) => key > start)
+  const lists = unfinishedListsOf(server.store)
+  const listKey = `${resource.groupKind} ${call.namespace} ${revision}`
+  const isForgotten = revision < server.store.floorOf(resource.groupKind)
+  const all = isForgotten ? undefined : (lists.get(listKey) ?? objectsAt(call, revision))
+  lists.delete(listKey)
   if (!all) throw new Expired(start)
   const metadata: Tree = { resourceVersion: String(revision) }
   const items: Array<Tree> = []
-  for (const [index, [key, stored]] of all.entries()) {
+  for (let index = indexAfter(all, start); index < all.length; index++) {
+    const [key, stored] = all[index] as Sorted[number]
     const object = resource.fromStorage(stored)
     if (!matches(object) || items.push(object) !== limit || index === all.length - 1) continue
+    lists.set(listKey, all)
     metadata["continue"] = tokenOf({ rv: revision, start: key })
     if (!query["labelSelector"] && !query["fieldSelector"]) {
       metadata["remainingItemCount"] = all.length - index - 1

@@ -1,5 +1,7 @@
-import { cloneJson, jsonEquals } from "#core"
-import { child, int, isTree, metaOf, putList, text, texts, type Tree } from "../tree.ts"
+import { cloneJson, isRecord, jsonEquals } from "#core"
+import type { Attributes } from "../admission/Attributes.ts"
+import { mutatingAdmission, validatingAdmission } from "../admission/chain.ts"
+import { child, int, isEmpty, metaOf, putList, text, texts, type Tree } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
 import { admitDeletion } from "./admission.ts"
 import { badRequest, conflict, detailsOf, invalidOptions, notFound } from "./ApiError.ts"
@@ -27,7 +29,8 @@ export function deleteOptionsOf({ request: { body }, query }: Call): DeleteOptio
   }
   const isSound = (options: Tree): boolean =>
     Number.isInteger(options["gracePeriodSeconds"] ?? 0) && Array.isArray(options["dryRun"] ?? [])
-  if (!isTree(given) || !isSound(given)) throw badRequest("the request has no valid DeleteOptions")
+  if (!isRecord(given) || !isSound(given))
+    throw badRequest("the request has no valid DeleteOptions")
   const [policy, orphan] = [given["propagationPolicy"] ?? undefined, given["orphanDependents"]]
   const problems = new Problems()
   if (policy !== undefined && typeof orphan === "boolean") {
@@ -45,7 +48,11 @@ export function deleteOptionsOf({ request: { body }, query }: Call): DeleteOptio
   }
 }
 
-function checkPreconditions({ resource, name }: Call, live: Tree, preconditions: Tree): void {
+export function checkPreconditions(
+  { resource, name }: Call,
+  live: Tree,
+  preconditions: Tree,
+): void {
   for (const [key, label, verb] of [
     ["uid", "UID", "deleted and then recreated"],
     ["resourceVersion", "ResourceVersion", "modified"],
@@ -83,6 +90,19 @@ function markDeleted({ server }: Call, metadata: Tree, grace: number): void {
   metadata["deletionGracePeriodSeconds"] = grace
 }
 
+function admit(call: Call, old: Tree, given: DeleteOptions): void {
+  const { policy, grace, preconditions, dryRun } = given
+  const options = {
+    ...(grace !== undefined && { gracePeriodSeconds: grace }),
+    ...(!isEmpty(preconditions) && { preconditions }),
+    ...(policy && { propagationPolicy: policy }),
+  }
+  const operation = "DELETE"
+  const attributes: Attributes = { call, operation, object: undefined, old, dryRun, options }
+  mutatingAdmission(attributes)
+  validatingAdmission(attributes)
+}
+
 /** Deletes one object, or marks it, and gives the body of the answer. */
 export function deleteObject(call: Call, options: DeleteOptions): Tree {
   const { server, resource, namespace, name } = call
@@ -91,6 +111,9 @@ export function deleteObject(call: Call, options: DeleteOptions): Tree {
   const live = readLive(call)
   if (!live) throw notFound(resource, name)
   checkPreconditions(call, live, options.preconditions)
+  // A call without a path is the server's own, from a CRD's cleanup or an eviction. It skips
+  // admission.
+  if (call.request.path) admit(call, live, options)
   const object = cloneJson(live)
   const metadata = metaOf(object)
   const save = (): Tree => commit(call, object, options.dryRun)

@@ -12,7 +12,15 @@ import { merge } from "../ownership/merge.ts"
 import { FREE } from "../shape/Shape.ts"
 import { ensure, int, metaOf, put, specOf, text, type Tree, withMeta } from "../tree.ts"
 import { Problems } from "../validation/Problems.ts"
-import { ApiError, badRequest, conflict, invalid, notModelled, unclassified } from "./ApiError.ts"
+import {
+  type ApiError,
+  badRequest,
+  conflict,
+  internalError,
+  invalid,
+  notModelled,
+  unclassified,
+} from "./ApiError.ts"
 import { builtInResource } from "./builtInResource.ts"
 import type { Call, ScalePaths } from "./Call.ts"
 import type { Edit } from "./edits.ts"
@@ -51,10 +59,7 @@ export function scaleOf(call: Call, object: Tree): Tree {
   const { name, namespace, uid, resourceVersion, creationTimestamp } = metaOf(object)
   const replicas = numberAt(object, ...wanted)
   if (replicas === undefined && call.request.method === "GET") {
-    const message = `the spec replicas field ".${wanted.join(".")}" does not exist`
-    throw new ApiError(500, "InternalError", `Internal error occurred: ${message}`, {
-      causes: [{ message }],
-    })
+    throw internalError(`the spec replicas field ".${wanted.join(".")}" does not exist`)
   }
   return scaleCall(call).resource.decode({
     kind: "Scale",
@@ -66,8 +71,8 @@ export function scaleOf(call: Call, object: Tree): Tree {
 }
 
 /** The real server's apply works on the scale of a custom resource only when it changes nothing. */
-const cannotApply = (): ApiError =>
-  unclassified("request to convert CR to an invalid group/version: autoscaling/v1")
+const cannotApply = (step: string): ApiError =>
+  unclassified(`${step}: request to convert CR to an invalid group/version: autoscaling/v1`)
 
 /** Turns an edit of the Scale into an edit of its parent. */
 export function throughScale(call: Call, edit: Edit): Edit {
@@ -85,12 +90,14 @@ export function throughScale(call: Call, edit: Edit): Edit {
       }))
     const view = scaleOf(call, live)
     const isFragile = call.resource.custom && contentTypeOf(call) === APPLY
-    if (isFragile && viewed.length === 0) throw cannotApply()
+    if (isFragile && viewed.length === 0)
+      throw cannotApply("failed to create manager for existing fields")
     const scale = edit(withMeta(view, { managedFields: entriesOf(viewed) }))
     const results = isFragile
       ? [withMeta(scale, { managedFields: undefined }), merge(FREE, view, call.request.body)]
       : []
-    if (!results.every((result) => jsonEquals(result, view))) throw cannotApply()
+    if (!results.every((result) => jsonEquals(result, view)))
+      throw cannotApply("failed to convert new object to proper version")
     const uid = text(metaOf(scale), "uid")
     const { group, plural, custom } = call.resource
     if (uid && uid !== metaOf(live)["uid"] && !custom) {
@@ -101,6 +108,8 @@ export function throughScale(call: Call, edit: Edit): Edit {
       )
     }
     const replicas = int(specOf(scale), "replicas")
+    if (live["spec"] === null)
+      throw unclassified("value cannot be set because .spec is not a map[string]interface{}")
     if (replicas === UNSET)
       throw badRequest(`the spec replicas field ".${wanted.join(".")}" cannot be empty`)
     const problems = new Problems()
@@ -119,8 +128,9 @@ export function throughScale(call: Call, edit: Edit): Edit {
 }
 
 /**
- * The server recognises only appliers on the way back. An updater that still holds the field gets a
- * second, timeless entry, which the next write drops: a fault of its own, kept here.
+ * Copies the Scale's owners back to its parent. The real server matches only appliers in this step.
+ * So an updater that still holds the field gets a second entry without a time, which the next write
+ * drops. The fake keeps this bug.
  */
 function parentOwners(call: Call, before: Owners, ofScale: Owners, path: Fields): Owners {
   const holders = ofScale.filter((owner) => intersection(owner.fields, REPLICAS))

@@ -1,20 +1,37 @@
 import type { ApiResponse } from "#core"
+import { bind, bindByBody } from "../subresources/binding.ts"
+import { evict } from "../subresources/eviction.ts"
+import { asPartialUpdate } from "../subresources/partialUpdates.ts"
+import { issueToken } from "../subresources/token.ts"
 import { ensure, metaOf, put, text, type Tree } from "../tree.ts"
 import { matchUrl } from "./admission.ts"
 import { ApiError, badRequest, methodNotAllowed, notFound, notModelled } from "./ApiError.ts"
 import { decodeBody, recordUpdate } from "./bodies.ts"
 import type { Call } from "./Call.ts"
 import { patchEdit, putEdit } from "./edits.ts"
-import { listObjects } from "./list.ts"
+import { listObjects, objectAt } from "./list.ts"
 import { checkWriteOptions, contentTypeOf, isSet } from "./options.ts"
 import { presenterOf, presentList } from "./present.ts"
 import { deleteObject, deleteOptionsOf } from "./remove.ts"
 import { scaleCall, scaleOf, throughScale } from "./scale.ts"
-import { isLargerThan } from "./size.ts"
+import { isLargerThan, MAX_BODY_BYTES } from "./size.ts"
 import { createObject, readLive, updateObject } from "./write.ts"
 
-const BODY_BYTES = 3_145_728
-const MODELLED_SUBRESOURCES = ["", "status", "scale", "finalize"]
+const PLAIN_SUBRESOURCES = ["", "status", "scale", "finalize"]
+
+/** A POST to one of these endpoints performs an action, and its body is not stored. */
+const ACTIONS = new Map([
+  ["bindings", bindByBody],
+  ["pods/binding", bind],
+  ["pods/eviction", evict],
+  ["serviceaccounts/token", issueToken],
+])
+
+const endpointOf = ({ resource, subresource }: Call): string =>
+  subresource ? `${resource.plural}/${subresource}` : resource.plural
+
+const actionOf = (call: Call): ((call: Call) => Tree) | undefined =>
+  call.resource.group === "" ? ACTIONS.get(endpointOf(call)) : undefined
 
 function verbOf({ request: { method }, name }: Call): string {
   if (method === "GET") return name ? "get" : "list"
@@ -26,10 +43,13 @@ function verbOf({ request: { method }, name }: Call): string {
 /** Refuses a verb that this URL does not have. */
 export function checkVerb(call: Call, verb: string): void {
   const { resource, namespace, name, subresource } = call
-  const what = subresource ? `${resource.plural}/${subresource}` : resource.plural
-  if (!MODELLED_SUBRESOURCES.includes(subresource)) throw notModelled(what)
+  if (actionOf(call)) {
+    if (verb === "create" && namespace && Boolean(name) === Boolean(subresource)) return
+    throw methodNotAllowed()
+  }
+  const isModelled = PLAIN_SUBRESOURCES.includes(subresource) || asPartialUpdate(call)
   // The kinds that are computed on request, and not stored, cannot be watched.
-  if (!resource.verbs.includes("watch")) throw notModelled(what)
+  if (!isModelled || !resource.verbs.includes("watch")) throw notModelled(endpointOf(call))
   const verbs = resource.subresources.get(subresource)?.verbs ?? resource.verbs
   const misplaced =
     (verb === "create" ? name : !name && (verb === "update" || verb === "patch")) ||
@@ -75,8 +95,8 @@ export function serve(call: Call): ApiResponse {
   const { request, resource, name, subresource } = call
   const verb = verbOf(call)
   checkVerb(call, verb)
-  if (request.body !== undefined && isLargerThan(request.body, BODY_BYTES)) {
-    const message = `Request entity too large: limit is ${BODY_BYTES}`
+  if (request.body !== undefined && isLargerThan(request.body, MAX_BODY_BYTES)) {
+    const message = `Request entity too large: limit is ${MAX_BODY_BYTES}`
     throw new ApiError(413, "RequestEntityTooLarge", message)
   }
   if ((verb === "create" || verb === "update") && !/json|yaml/.test(contentTypeOf(call))) {
@@ -90,15 +110,15 @@ export function serve(call: Call): ApiResponse {
   }
   if (verb === "deletecollection") return { status: 200, body: deleteCollection(call) }
   const present = presenterOf(call)
-  if (verb === "create") return { status: 201, body: present(create(call)) }
+  if (verb === "create") return { status: 201, body: present((actionOf(call) ?? create)(call)) }
   if (verb === "delete") {
     return { status: 200, body: present(deleteObject(call, deleteOptionsOf(call))) }
   }
   if (verb === "get") {
-    const live = readLive(call)
+    const live = call.asOf === undefined ? readLive(call) : objectAt(call, call.asOf)
     if (!live) throw notFound(resource, name)
     return { status: 200, body: present(subresource === "scale" ? scaleOf(call, live) : live) }
   }
-  const { status, object } = change(call, verb)
+  const { status, object } = change(asPartialUpdate(call) ?? call, verb)
   return { status, body: present(object) }
 }

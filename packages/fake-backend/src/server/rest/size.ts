@@ -2,6 +2,9 @@ import { utf8Bytes } from "#core"
 import type { Tree } from "../tree.ts"
 import { notModelled } from "./ApiError.ts"
 
+/** The largest request body that kube-apiserver accepts. */
+export const MAX_BODY_BYTES = 3 * 1024 * 1024
+
 /** The most that one character of a text, or one number with its punctuation, takes in JSON. */
 const [CHARACTER_BYTES, NODE_BYTES] = [6, 32]
 

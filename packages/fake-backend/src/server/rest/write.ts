@@ -1,7 +1,20 @@
 // The steps between a decoded object and the store, which all verbs that write share.
 import { cloneJson, jsonEquals } from "#core"
+import type { Attributes } from "../admission/Attributes.ts"
+import { mutatingAdmission, validatingAdmission } from "../admission/chain.ts"
 import { withEmptyLists } from "../shape/empties.ts"
-import { int, items, metaOf, put, text, texts, type Tree, withMeta } from "../tree.ts"
+import {
+  ensure,
+  int,
+  items,
+  metaOf,
+  put,
+  specOf,
+  text,
+  texts,
+  type Tree,
+  withMeta,
+} from "../tree.ts"
 import {
   validateFinalizerDomains,
   validateMetadata,
@@ -15,6 +28,7 @@ import { alreadyExists, conflict, forbidden, invalid, unclassified } from "./Api
 import type { Call, Resource } from "./Call.ts"
 import { generateName, generateUid } from "./identifiers.ts"
 import { isDryRun } from "./options.ts"
+import { scaleCall, scaleOf } from "./scale.ts"
 import { isLargerThan } from "./size.ts"
 
 const ETCD_REQUEST_BYTES = 1_572_864
@@ -44,7 +58,6 @@ function validate(call: Call, object: Tree, old: Tree | undefined): void {
     problems.all.splice(0, ofMetadata)
   if (problems.all.length > 0) throw invalid(resource, text(metadata, "name"), problems.all)
   if (resource.custom && !subresource) warnOfFinalizers(call, object, old)
-  rules.approve?.(object, old, call)
 }
 
 /**
@@ -62,7 +75,7 @@ export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
   const next = resource.toStorage(object)
   if (dryRun) return resource.fromStorage(next)
   const existing = server.store.get(resource.groupKind, namespace, text(metaOf(object), "name"))
-  const lacksDefaults = !resource.custom && next !== object
+  const lacksDefaults = resource.rules.toStorage !== undefined && next !== object
   if (existing && !lacksDefaults && isAlreadyStored(resource, next, existing)) {
     return resource.fromStorage(existing)
   }
@@ -75,15 +88,18 @@ export function commit(call: Call, object: Tree, dryRun: boolean): Tree {
 export function createObject(call: Call, object: Tree): Tree {
   const { server, resource, namespace } = call
   const { rules, groupKind } = resource
-  const metadata = metaOf(object)
   const isTaken = (name: string): Tree | undefined => server.store.get(groupKind, namespace, name)
-  const prefix = text(metadata, "generateName")
+  const given = metaOf(object)
   if (!resource.verbs.includes("create")) {
     const why = "create not allowed while custom resource definition is terminating"
-    throw forbidden(resource, text(metadata, "name"), why)
+    throw forbidden(resource, text(given, "name"), why)
   }
-  admitToNamespace(call, text(metadata, "name") || prefix, true)
-  rules.admit?.(object, undefined, call)
+  admitToNamespace(call, text(given, "name") || text(given, "generateName"), true)
+  const dryRun = isDryRun(call)
+  const attributes: Attributes = { call, operation: "CREATE", object, old: undefined, dryRun }
+  mutatingAdmission(attributes)
+  const metadata = ensure(object, "metadata")
+  const prefix = text(metadata, "generateName")
   dropDuplicateOwners(call, object)
   for (const key of SERVER_OWNED) put(metadata, key, undefined)
   metadata["uid"] = generateUid(server.random)
@@ -95,9 +111,10 @@ export function createObject(call: Call, object: Tree): Tree {
   if (rules.isNewGeneration) metadata["generation"] = 1
   rules.prepare?.(object, undefined, call)
   validate(call, object, undefined)
+  validatingAdmission(attributes)
 
   // Only a POST, which has no name in its URL, is refused for carrying a version.
-  if (!call.name && !isDryRun(call) && Number(metadata["resourceVersion"]) > 0) {
+  if (!call.name && !dryRun && Number(metadata["resourceVersion"]) > 0) {
     throw unclassified("resourceVersion should not be set on objects to be created")
   }
   const name = text(metadata, "name")
@@ -106,7 +123,7 @@ export function createObject(call: Call, object: Tree): Tree {
     const isEnding = metaOf(existing)["deletionTimestamp"] !== undefined
     throw alreadyExists(resource, name, isEnding ? "object is being deleted: " : "")
   }
-  return commit(call, object, isDryRun(call))
+  return commit(call, object, dryRun)
 }
 
 /** A write that changes nothing but the times in `managedFields` keeps the old times. */
@@ -149,7 +166,7 @@ function prepareUpdate(call: Call, object: Tree, old: Tree): void {
   put(metaOf(object), "generation", oldMetadata["generation"])
   if (call.subresource === "status") {
     put(object, "spec", old["spec"])
-    rules.prepareStatus?.(object, old)
+    rules.prepareStatus?.(object, old, call)
   } else {
     if (subresources.has("status")) put(object, "status", old["status"])
     rules.prepare?.(object, old, call)
@@ -168,14 +185,32 @@ function prepareUpdate(call: Call, object: Tree, old: Tree): void {
   put(metadata, grace, metadata[grace] ?? oldMetadata[grace])
 }
 
+/** Admission sees a write through `scale` as one of a Scale. */
+function updateAttributes(call: Call, object: Tree, old: Tree): Attributes {
+  const shared = { call, operation: "UPDATE", dryRun: isDryRun(call) } as const
+  if (call.subresource !== "scale") return { ...shared, object, old }
+  const type = scaleCall(call).resource
+  return { ...shared, type, object: scaleOf(call, object), old: scaleOf(call, old) }
+}
+
+function mutateUpdate(call: Call, object: Tree, old: Tree): void {
+  const attributes = updateAttributes(call, object, old)
+  mutatingAdmission(attributes)
+  const path = call.resource.rules.scale?.wanted
+  if (!attributes.type || !attributes.object || !path) return
+  const replicas = int(specOf(attributes.object), "replicas")
+  path.slice(0, -1).reduce(ensure, object)[path.at(-1) ?? ""] = replicas
+}
+
 export function updateObject(call: Call, object: Tree, old: Tree): Tree {
-  const { server, resource, namespace, name, subresource } = call
+  const { server, resource, namespace, name } = call
   admitToNamespace(call, name, false)
-  if (!subresource) resource.rules.admit?.(object, old, call)
+  mutateUpdate(call, object, old)
   dropDuplicateOwners(call, object)
   checkVersion(call, metaOf(object), metaOf(old))
   prepareUpdate(call, object, old)
   validate(call, object, old)
+  validatingAdmission(updateAttributes(call, object, old))
   keepTimesIfUnchanged(object, old)
   const isReleased =
     metaOf(old)["deletionTimestamp"] !== undefined &&

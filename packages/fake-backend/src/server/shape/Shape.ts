@@ -15,7 +15,7 @@ export type Scalar =
 /** How a value is typed and merged. Built-in kinds and CRDs are both reduced to this. */
 export type Shape = ScalarShape | ListShape | MapShape | FreeShape
 
-export interface ScalarShape {
+interface ScalarShape {
   readonly kind: "scalar"
   readonly scalar: Scalar
 }
@@ -36,7 +36,7 @@ export interface MapShape {
 }
 
 /** Any JSON. Unless it is atomic, its maps merge by key. */
-export interface FreeShape {
+interface FreeShape {
   readonly kind: "free"
   readonly atomic: boolean
   /** The Go type of the value when it is an object, where OpenAPI does not tell. */

@@ -1,5 +1,7 @@
-import { cloneJson, setOwn, toBase64 } from "#core"
-import { isEmpty, isTree, type Tree } from "../tree.ts"
+import { base64 } from "@scure/base"
+import { cloneJson, isRecord, setOwn, toBase64 } from "#core"
+import { formatTime } from "../../time/duration.ts"
+import { isEmpty, type Tree } from "../tree.ts"
 import { noteEmpty } from "./empties.ts"
 import { canonicalQuantity } from "./quantity.ts"
 import type { MapShape, Scalar, Shape } from "./Shape.ts"
@@ -10,9 +12,6 @@ export class DecodeError extends Error {}
 const BASE64 = /^[A-Za-z0-9+/]*={0,2}$/
 const CANONICAL_TIME = /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])T([01]\d|2[0-3])(:[0-5]\d){2}Z$/
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.(\d+))?(?:Z|[+-]\d\d:\d\d)$/
-
-export const formatTime = (millis: number): string =>
-  `${new Date(millis).toISOString().slice(0, 19)}Z`
 
 /**
  * A copy of the value as it is after a trip through its Go type: zero values dropped or filled in,
@@ -42,14 +41,16 @@ export function decode(shape: Shape, value: unknown, unknown?: Array<string>): u
     if (value === null || value === undefined) return zeroOf(shape)
     switch (shape.kind) {
       case "free":
-        return shape.whenObject && isTree(value) ? visit(shape.whenObject, value) : cloneJson(value)
+        return shape.whenObject && isRecord(value)
+          ? visit(shape.whenObject, value)
+          : cloneJson(value)
       case "scalar":
         return decodeScalar(shape.scalar, value) ?? mismatch(value, shape.scalar)
       case "list":
         if (!Array.isArray(value)) return mismatch(value, "array")
         return value.map((item, index) => at(index, shape.item, item))
       case "map":
-        if (!isTree(value)) return mismatch(value, "object")
+        if (!isRecord(value)) return mismatch(value, "object")
         return shape.rest ? visitMap(shape.rest, value) : visitStruct(shape, value)
     }
   }
@@ -149,8 +150,11 @@ function decodeScalar(scalar: Scalar, value: unknown): unknown {
 function canonicalBase64(text: string): string | undefined {
   const joined = text.replace(/[\r\n]/g, "")
   if (joined.length % 4 !== 0 || !BASE64.test(joined)) return undefined
-  // Spare bits in the last group are cleared.
-  return joined.endsWith("=") ? joined.slice(0, -4) + btoa(atob(joined.slice(-4))) : joined
+  if (!joined.endsWith("=")) return joined
+  // Go ignores spare bits in the last group, which the library refuses, so it reads a full group.
+  const last = joined.slice(-4)
+  const bytes = base64.decode(last.replaceAll("=", "A")).subarray(0, last.indexOf("=") - 1)
+  return joined.slice(0, -4) + base64.encode(bytes)
 }
 
 function canonicalTime(scalar: "time" | "microTime", text: string): string | undefined {

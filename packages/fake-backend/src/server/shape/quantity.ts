@@ -1,8 +1,9 @@
 const SYNTAX = /^([+-]?)(\d*)(?:\.(\d*))?([KMGTPE]i|[numkMGTPE]|[eE][+-]?\d{1,3})?$/
 const DECIMAL = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"]
 const BINARY = ["", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"]
-const UNIT = 10n ** 9n
-const LARGEST_BINARY = (2n ** 63n - 1n) * UNIT
+/** The quantity 1, in the billionths that amounts are held in. */
+export const ONE = 10n ** 9n
+const LARGEST_BINARY = (2n ** 63n - 1n) * ONE
 
 export interface Quantity {
   readonly nanos: bigint
@@ -27,12 +28,12 @@ export function parseQuantity(text: string): Quantity | undefined {
   return { nanos: sign === "-" ? -nanos : nanos, notation }
 }
 
-function format({ nanos, notation }: Quantity): string {
+export function formatQuantity({ nanos, notation }: Quantity): string {
   if (nanos === 0n) return "0"
-  if (nanos < 0n) return `-${format({ nanos: -nanos, notation })}`
-  const binary = notation === "binary" && nanos >= 1024n * UNIT && nanos % UNIT === 0n
+  if (nanos < 0n) return `-${formatQuantity({ nanos: -nanos, notation })}`
+  const binary = notation === "binary" && nanos >= 1024n * ONE && nanos % ONE === 0n
   const base = binary ? 1024n : 1000n
-  let amount = binary ? nanos / UNIT : nanos
+  let amount = binary ? nanos / ONE : nanos
   let steps = 0
   for (; amount % base === 0n; steps++) amount /= base
   if (notation === "exponent") return steps === 3 ? `${amount}` : `${amount}e${steps * 3 - 9}`
@@ -45,7 +46,7 @@ const SHORT_WHOLE = /^(?:[1-9]\d?\d?(?:[mkMGT]|[KMGT]i)?|0)$/
 export function canonicalQuantity(text: string): string | undefined {
   if (SHORT_WHOLE.test(text)) return text
   const quantity = parseQuantity(text.trim())
-  return quantity && (passesForCanonical(text.trim()) ? text.trim() : format(quantity))
+  return quantity && (passesForCanonical(text.trim()) ? text.trim() : formatQuantity(quantity))
 }
 
 /** The server keeps a text that looks canonical at a glance, such as "+3" or "1.500". */
@@ -65,8 +66,23 @@ export function roundUpToMilli(text: string): string {
   if (!quantity || quantity.nanos % 1_000_000n === 0n) return text
   const sign = quantity.nanos < 0n ? -1n : 1n
   const nanos = sign * divideUp(sign * quantity.nanos, 1_000_000n) * 1_000_000n
-  return format({ ...quantity, nanos })
+  return formatQuantity({ ...quantity, nanos })
 }
 
-export const nanosOf = (value: unknown): bigint =>
-  (typeof value === "string" && parseQuantity(value)?.nanos) || 0n
+const SIMPLE = /^(\d{1,9})(m|Mi|Gi)?$/
+const NANOS_IN: Readonly<Record<string, bigint>> = {
+  "": ONE,
+  m: ONE / 1000n,
+  Mi: ONE << 20n,
+  Gi: ONE << 30n,
+}
+
+/**
+ * Returns a quantity in billionths, or 0 for any other value. Common spellings skip the full
+ * parser.
+ */
+export function nanosOf(value: unknown): bigint {
+  if (typeof value !== "string") return 0n
+  const [, digits, suffix = ""] = SIMPLE.exec(value) ?? []
+  return digits ? BigInt(digits) * (NANOS_IN[suffix] ?? 0n) : (parseQuantity(value)?.nanos ?? 0n)
+}

@@ -53,7 +53,10 @@ export class Problems {
 
   /** An absent value passes. */
   oneOf(field: string, value: unknown, supported: ReadonlyArray<unknown>): void {
-    if (value === undefined || supported.includes(value)) return
+    if (value !== undefined && !supported.includes(value)) this.unsupported(field, value, supported)
+  }
+
+  unsupported(field: string, value: unknown, supported: ReadonlyArray<unknown>): void {
     const detail = `supported values: ${supported.map(show).join(", ")}`
     this.add("FieldValueNotSupported", field, `Unsupported value: ${show(value)}`, detail)
   }

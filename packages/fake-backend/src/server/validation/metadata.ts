@@ -1,6 +1,7 @@
 import { utf8Bytes } from "#core"
 import { child, items, text, texts, type Tree } from "../tree.ts"
-import { dnsLabel, labelValue, type NameRule, qualifiedName } from "./names.ts"
+import type { Field } from "./Field.ts"
+import { asPrefix, dnsLabel, labelValue, type NameRule, qualifiedName } from "./names.ts"
 import type { Problems } from "./Problems.ts"
 
 const ANNOTATION_BYTES = 262_144
@@ -11,14 +12,14 @@ export function exceedsBytes(parts: ReadonlyArray<string>, limit: number): boole
   return parts.reduce((sum, part) => sum + utf8Bytes(part).length, 0) > limit
 }
 
-export function validateLabels(problems: Problems, path: string, labels: Tree): void {
+function validateLabels(problems: Problems, path: string, labels: Tree): void {
   for (const key in labels) {
     problems.check(path, key, qualifiedName)
     problems.check(path, text(labels, key), labelValue)
   }
 }
 
-export function validateAnnotations(problems: Problems, path: string, annotations: Tree): void {
+function validateAnnotations(problems: Problems, path: string, annotations: Tree): void {
   const parts: Array<string> = []
   for (const key in annotations) {
     for (const detail of qualifiedName(key.toLowerCase())) problems.invalid(path, key, detail)
@@ -44,6 +45,30 @@ export function validateSelector(problems: Problems, path: string, selector: Tre
   })
 }
 
+export function checkLabels(labels: Field): void {
+  if (labels.isSet) validateLabels(labels.problems, labels.path, labels.tree)
+}
+
+export function checkSelector(selector: Field): void {
+  if (selector.isSet) validateSelector(selector.problems, selector.path, selector.tree)
+}
+
+/** The metadata of a template, from which only labels and annotations are taken. */
+export function checkTemplateMetadata(metadata: Field): void {
+  checkLabels(metadata.at("labels"))
+  const annotations = metadata.given("annotations")
+  if (annotations) validateAnnotations(metadata.problems, annotations.path, annotations.tree)
+}
+
+/** The metadata of a claim's template, in which anything else is refused. */
+export function checkClaimMetadata(metadata: Field): void {
+  checkTemplateMetadata(metadata)
+  for (const key in metadata.tree) {
+    if (key !== "labels" && key !== "annotations" && metadata.has(key))
+      metadata.at(key === "uid" ? "uID" : key).forbidden("cannot be set")
+  }
+}
+
 function validateOwners(problems: Problems, owners: ReadonlyArray<Tree>): void {
   const path = "metadata.ownerReferences"
   for (const owner of owners) {
@@ -65,9 +90,7 @@ function validateOwners(problems: Problems, owners: ReadonlyArray<Tree>): void {
 
 export function validateName(problems: Problems, metadata: Tree, rule: NameRule): void {
   const prefix = text(metadata, "generateName")
-  for (const detail of prefix ? rule(prefix.replace(/.-$/, "a")) : []) {
-    problems.invalid("metadata.generateName", prefix, detail)
-  }
+  if (prefix) problems.check("metadata.generateName", prefix, asPrefix(rule))
   if (metadata["name"]) problems.check("metadata.name", text(metadata, "name"), rule)
   else problems.required("metadata.name", "name or generateName is required")
 }
@@ -91,7 +114,9 @@ export function validateMetadata(problems: Problems, metadata: Tree): void {
 export const isUnqualifiedFinalizer = (name: string): boolean =>
   !name.includes("/") && !["kubernetes", "orphan", "foregroundDeletion"].includes(name)
 
-/** Most built-in kinds refuse what custom resources only warn of. */
+/**
+ * Most built-in kinds refuse a finalizer without a domain. A custom resource gets only a warning.
+ */
 export function validateFinalizerDomains(problems: Problems, metadata: Tree): void {
   texts(metadata, "finalizers").forEach((name, index) => {
     if (!isUnqualifiedFinalizer(name)) return

@@ -1,4 +1,4 @@
-/** Gives its complaints about a text. */
+/** Returns the error messages for a value, or none if it is valid. */
 export type NameRule = (value: string) => ReadonlyArray<string>
 
 const FINE: ReadonlyArray<string> = []
@@ -88,6 +88,27 @@ export const portName: NameRule = (value) => [
   ...(value.includes("--") ? ["must not contain consecutive hyphens"] : FINE),
   ...(/^-|-$/.test(value) ? ["must not begin or end with a hyphen"] : FINE),
 ]
+
+/** For a reference that may be the start of a generated name. */
+export const asPrefix =
+  (rule: NameRule): NameRule =>
+  (value) =>
+    rule(value.replace(/.-$/, "a"))
+
+export const domainPrefixedPath: NameRule = (value) => {
+  const [, host, path] = /^([^/]+)\/(.+)$/s.exec(value) ?? []
+  if (!host || !path) return ['must be a domain-prefixed path (such as "acme.io/foo")']
+  const isPlain = /^[\w/\-.~%!$&'()*+,;=:]+$/.test(path)
+  return [...dnsSubdomain(host), ...(isPlain ? FINE : ["must be a valid URL path"])]
+}
+
+export const relativePath: NameRule = (value) => [
+  ...(value.startsWith("/") ? ["must be a relative path"] : FINE),
+  ...withoutBacksteps(value),
+]
+
+export const withoutBacksteps: NameRule = (value) =>
+  value.split("/").includes("..") ? ["must not contain '..'"] : FINE
 
 export const isIpv4 = (value: string): boolean =>
   /^\d{1,3}(\.\d{1,3}){3}$/.test(value) && value.split(".").every((part) => Number(part) < 256)

@@ -1,4 +1,4 @@
-import { didYouMean } from "../../spelling.ts"
+import { didYouMean } from "#core"
 import type { FunctionCheck } from "../syntax/parser.ts"
 import { builtins } from "./builtins.ts"
 import { casing } from "./casing.ts"

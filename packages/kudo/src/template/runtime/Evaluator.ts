@@ -1,4 +1,4 @@
-import { didYouMean } from "../../spelling.ts"
+import { didYouMean } from "#core"
 import { formatValue } from "../format/printf.ts"
 import type { Functions } from "../functions/signature.ts"
 import { LIMITS } from "../limits.ts"

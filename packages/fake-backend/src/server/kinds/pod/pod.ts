@@ -1,7 +1,5 @@
-import { jsonEquals } from "#core"
-import { forbidden } from "../../rest/ApiError.ts"
+import { forbidden, unclassified } from "../../rest/ApiError.ts"
 import type { Call, KindRules } from "../../rest/Call.ts"
-import { nanosOf } from "../../shape/quantity.ts"
 import {
   child,
   ensure,
@@ -14,10 +12,23 @@ import {
   text,
   type Tree,
 } from "../../tree.ts"
-import type { Problems } from "../../validation/Problems.ts"
-import { differsIn, fill, keepsMetadata, specChanged } from "../common.ts"
+import type { Field } from "../../validation/Field.ts"
+import { pathSegment } from "../../validation/names.ts"
+import { checking, differsIn, dropsDisabled, fill, keepsMetadata, specChanged } from "../common.ts"
+import {
+  adoptAppArmorAnnotations,
+  validateAnnotationsUpdate,
+  validatePodAnnotations,
+  validateProfilesMatch,
+} from "./annotations.ts"
 import { containersOf, defaultPodSpec } from "./defaults.ts"
-import { validatePodSpec, validateTemplate } from "./validateSpec.ts"
+import { dropDisabledPodFields } from "./featureGates.ts"
+import { defaultPodResources, qualityOfService } from "./resources.ts"
+import { resolveLabelKeys } from "./scheduling.ts"
+import { validatePodSpec, validateTemplate, withoutPadding } from "./validateSpec.ts"
+import { validatePodStatus } from "./validateStatus.ts"
+import { validatePodUpdate } from "./validateUpdate.ts"
+import { warnOfPodSpec } from "./warnings.ts"
 
 const PRIORITY_CLASS = "PriorityClass.scheduling.k8s.io"
 const NODE_TAINTS = ["node.kubernetes.io/not-ready", "node.kubernetes.io/unreachable"]
@@ -34,6 +45,7 @@ function defaults(pod: Tree): void {
       put(port, "hostPort", port["hostPort"] ?? (port["containerPort"] || undefined))
     }
   }
+  defaultPodResources(spec)
   const status = child(pod, "status")
   const [first] = items(status, "podIPs")
   if (status["podIP"] && status["podIP"] !== first?.["ip"])
@@ -76,23 +88,14 @@ function resolvePriority(pod: Tree, { server: { store }, resource }: Call): void
   }
   Object.assign(spec, resolved, found && { priorityClassName: metaOf(found)["name"] })
   const runtime = text(spec, "runtimeClassName")
+  // The real plugin fetches the class with a client, which refuses a name that is not a valid path
+  // segment.
+  const faults = pathSegment(runtime)
+  if (faults.length > 0)
+    throw unclassified(`invalid resource name ${JSON.stringify(runtime)}: [${faults.join(" ")}]`)
   if (runtime && !store.get("RuntimeClass.node.k8s.io", "", runtime)) {
     refuse(`pod rejected: RuntimeClass "${runtime}" not found`)
   }
-}
-
-function qualityOfService(spec: Tree): string {
-  const amounts = containersOf(spec).flatMap((container) =>
-    ["cpu", "memory"].map((name) =>
-      ["requests", "limits"].map((list) =>
-        nanosOf(child(child(container, "resources"), list)[name]),
-      ),
-    ),
-  )
-  if (amounts.every(([request, limit]) => !request && !limit)) return "BestEffort"
-  return amounts.every(([request, limit]) => limit && request === limit)
-    ? "Guaranteed"
-    : "Burstable"
 }
 
 function initialStatus(spec: Tree, now: string): Tree {
@@ -108,58 +111,28 @@ function initialStatus(spec: Tree, now: string): Tree {
   return { phase: "Pending", ...conditions, qosClass: qualityOfService(spec) }
 }
 
-/** The spec without what an update may change. */
-function fixedPart(spec: Tree, gated: boolean): Tree {
-  const withoutImages = (list: string): unknown =>
-    items(spec, list).map((one) => ({ ...one, image: "" }))
-  return {
-    ...spec,
-    containers: withoutImages("containers"),
-    initContainers: withoutImages("initContainers"),
-    activeDeadlineSeconds: 0,
-    tolerations: 0,
-    schedulingGates: 0,
-    ...(gated && { nodeSelector: 0, affinity: 0 }),
-  }
+function validateAnnotations(pod: Field, old: Tree | undefined): void {
+  const annotations = pod.at("metadata").at("annotations")
+  validatePodAnnotations(annotations, specOf(pod.tree))
+  if (old) validateAnnotationsUpdate(annotations, child(metaOf(old), "annotations"))
+  else if (annotations.isSet) validateProfilesMatch(annotations.tree, pod.at("spec"))
 }
 
-function validateUpdate(problems: Problems, spec: Tree, old: Tree): void {
-  for (const list of ["containers", "initContainers"]) {
-    if (items(spec, list).length === items(old, list).length) continue
-    return problems.forbidden(`spec.${list}`, "pod updates may not add or remove containers")
-  }
-  const [deadline, oldDeadline] = [spec, old].map((one) => int(one, "activeDeadlineSeconds"))
-  if (oldDeadline && (!deadline || deadline > oldDeadline)) {
-    problems.invalid(
-      "spec.activeDeadlineSeconds",
-      deadline,
-      "must be less than or equal to previous value",
-    )
-    if (deadline) return
-  }
-  const timeless = (one: Tree): Tree => ({ ...one, tolerationSeconds: 0 })
-  const kept = items(spec, "tolerations").map(timeless)
-  if (
-    !items(old, "tolerations").every((one) =>
-      kept.some((other) => jsonEquals(other, timeless(one))),
-    )
-  ) {
-    problems.forbidden(
-      "spec.tolerations",
-      "existing toleration can not be modified except its tolerationSeconds",
-    )
-  }
-  items(spec, "schedulingGates").forEach(({ name }, index) => {
-    if (items(old, "schedulingGates").some((gate) => gate["name"] === name)) return
-    problems.forbidden(`spec.schedulingGates[${index}].name`, "only deletion is allowed")
-  })
-  const gated = old["schedulingGates"] !== undefined
-  if (jsonEquals(fixedPart(spec, gated), fixedPart(old, gated))) return
-  problems.forbidden(
-    "spec",
-    "pod updates may not change fields other than `spec.containers[*].image`,`spec.initContainers[*].image`,`spec.activeDeadlineSeconds`,`spec.tolerations` (only additions to existing tolerations),`spec.terminationGracePeriodSeconds` (allow it to be set to 1 if it was previously negative)",
-  )
+/** Runs the checks that apply to every write of a Pod's spec, through any subresource. */
+function validatePod(pod: Field, old: Tree | undefined): void {
+  const spec = pod.at("spec")
+  validateAnnotations(pod, old)
+  validatePodSpec(spec, text(metaOf(pod.tree), "name"))
+  for (const list of ["containers", "initContainers"])
+    for (const container of spec.items(list)) container.at("image").check(withoutPadding)
 }
+
+const dropDisabledStatus = dropsDisabled(
+  "status.extendedResourceClaimStatus",
+  ...["container", "initContainer", "ephemeralContainer"].map(
+    (sort) => `status.${sort}Statuses.allocatedResourcesStatus`,
+  ),
+)
 
 const TEXT_FIELDS = [
   "spec.nodeName",
@@ -184,22 +157,32 @@ export const podRules: KindRules = {
     tolerateNodeTrouble(spec)
   },
   prepare: (pod, old, { server }) => {
-    if (!old) pod["status"] = initialStatus(specOf(pod), server.timestamp())
+    dropDisabledPodFields(specOf(pod), old && specOf(old))
+    if (old) return
+    pod["status"] = initialStatus(specOf(pod), server.timestamp())
+    resolveLabelKeys(specOf(pod), child(metaOf(pod), "labels"))
+    adoptAppArmorAnnotations(pod)
   },
-  validate: (problems, pod, old) => {
-    validatePodSpec(problems, "spec", specOf(pod))
-    if (old) validateUpdate(problems, specOf(pod), specOf(old))
-  },
+  validate: checking((pod, old, call) => {
+    const spec = pod.at("spec")
+    validatePod(pod, old)
+    if (old) return validatePodUpdate(spec, specOf(old))
+    spec.forbid(["ephemeralContainers"], "cannot be set on create")
+    if (spec.has("schedulingGates"))
+      spec.forbid(["nodeName"], "cannot be set until all schedulingGates have been cleared")
+    warnOfPodSpec(spec, pod.tree, old, call)
+  }),
   prepareStatus: (pod, old) => {
     keepsMetadata("ownerReferences", "deletionTimestamp")(pod, old)
-    fill(ensure(pod, "status"), { qosClass: child(old, "status")["qosClass"] })
+    dropDisabledStatus(pod, old)
+    const [status, before] = [ensure(pod, "status"), child(old, "status")]
+    for (const key of ["qosClass", "observedGeneration"])
+      put(status, key, status[key] ?? before[key])
   },
-  validateStatus: (problems, pod, old) =>
-    problems.immutable(
-      "status.qosClass",
-      child(pod, "status")["qosClass"],
-      child(old, "status")["qosClass"],
-    ),
+  validateStatus: checking((pod, old) => {
+    validateAnnotations(pod, old)
+    validatePodStatus(pod.at("status"), old ?? {})
+  }),
   isNewGeneration: specChanged,
   ignored: { status: ["spec", "metadata.deletionTimestamp", "metadata.ownerReferences"] },
   selectable: {
@@ -216,7 +199,12 @@ export const podRules: KindRules = {
 
 export const podTemplateRules: KindRules = {
   defaults: (object) => defaultPodSpec(optional(object, "template") ?? {}),
-  validate: (problems, object) => validateTemplate(problems, "template", child(object, "template")),
+  prepare: (object, old) =>
+    dropDisabledPodFields(specOf(child(object, "template")), old && specOf(child(old, "template"))),
+  validate: checking((object, old, call) => {
+    validateTemplate(object.at("template"))
+    warnOfPodSpec(object.at("template").at("spec"), object.tree, old, call)
+  }),
   isNewGeneration: differsIn("template"),
   returnsDeleted: true,
 }

@@ -1,130 +1,96 @@
-import { child, int, items, metaOf, optional, specOf, text, texts, type Tree } from "../../tree.ts"
-import { validateAnnotations, validateLabels, validateSelector } from "../../validation/metadata.ts"
-import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from "../../validation/names.ts"
-import type { Problems } from "../../validation/Problems.ts"
-import {
-  validateContainer,
-  validateRelativePath,
-  validateSecurityContext,
-  validateUnion,
-} from "./validateContainer.ts"
+import { ipAddress } from "../../validation/addresses.ts"
+import { type Field, MAX_INT32, uniqueBy } from "../../validation/Field.ts"
+import { checkTemplateMetadata } from "../../validation/metadata.ts"
+import { dnsLabel, dnsSubdomain, type NameRule, qualifiedName } from "../../validation/names.ts"
+import { validatePodAnnotations, validateProfilesMatch } from "./annotations.ts"
+import { PROBES } from "./defaults.ts"
+import { validatePodResources } from "./resources.ts"
+import { validateScheduling } from "./scheduling.ts"
+import { validatePodSecurity } from "./security.ts"
+import { validateContainer, validateHooks, validateHostPorts } from "./validateContainer.ts"
+import { validateVolumes } from "./volumes.ts"
 
-/** The common sources in the order in which the server looks at them, with what each must name. */
-const VOLUME_SOURCES: Readonly<Record<string, ReadonlyArray<string>>> = {
-  emptyDir: [],
-  hostPath: ["path"],
-  secret: ["secretName"],
-  nfs: ["server", "path"],
-  persistentVolumeClaim: ["claimName"],
-  downwardAPI: [],
-  configMap: ["name"],
-  projected: [],
-  csi: ["driver"],
-  ephemeral: ["volumeClaimTemplate"],
+const HOOKS = ["lifecycle", ...PROBES]
+
+export const withoutPadding: NameRule = (image) =>
+  image === image.trim() ? [] : ["must not have leading or trailing whitespace"]
+
+function validateEphemeral(container: Field, targets: ReadonlyArray<Field>): void {
+  const detail = "cannot be set for an Ephemeral Container"
+  container.at("image").check(withoutPadding)
+  container.forbid([...HOOKS, "ports", "resizePolicy", "restartPolicy"], detail)
+  if (Object.keys(container.at("resources").tree).length > 0)
+    container.forbid(["resources"], detail)
+  for (const mount of container.items("volumeMounts"))
+    mount.forbid(["subPath", "subPathExpr"], detail)
+  const target = container.given("targetContainerName")
+  if (target && !targets.some((one) => one.get("name") === target.value)) target.notFound()
 }
 
-function validateProjection(problems: Problems, path: string, index: number, source: Tree): void {
-  const at = `${path}.sources[${index}]`
-  if (child(source, "serviceAccountToken")["path"] === "") problems.required(`${path}.path`)
-  for (const type of ["secret", "configMap"]) {
-    if (source[type] && !child(source, type)["name"]) problems.required(`${at}.${type}.name`)
+/** Validates the volumes and the containers of all three lists, and returns those containers. */
+function validateContainers(spec: Field, podName: string): ReadonlyArray<Field> {
+  const volumes = validateVolumes(spec.items("volumes"), podName)
+  const [main, init] = [spec.items("containers"), spec.items("initContainers")]
+  const ephemeral = spec.items("ephemeralContainers")
+  const all = [...main, ...init, ...ephemeral]
+  spec.require("containers")
+  for (const container of all) validateContainer(container, spec, volumes)
+  uniqueBy(all, "name")
+  validateHostPorts(main)
+  for (const container of main) validateHooks(container, spec)
+  for (const container of init) {
+    // The real server reports every init container's host ports under index 0.
+    validateHostPorts([spec.at("initContainers").entry(0).holding(container.value)])
+
+    if (container.get("restartPolicy") === "Always") validateHooks(container, spec)
+    else container.forbid(HOOKS, "may not be set for init containers without restartPolicy=Always")
   }
-  for (const file of items(child(source, "downwardAPI"), "items")) {
-    if (!file["path"]) problems.required(`${at}.downwardAPI.path`)
-    if (child(file, "fieldRef")["fieldPath"] === "")
-      problems.required(`${at}.downwardAPI.fieldRef.fieldPath`)
-    if (file["fieldRef"] || file["resourceFieldRef"]) continue
-    problems.required(`${at}.downwardAPI`, "one of fieldRef and resourceFieldRef is required")
-  }
+  for (const container of ephemeral) validateEphemeral(container, [...main, ...init])
+  return all
 }
 
-function validateVolumeSource(problems: Problems, path: string, volume: Tree): void {
-  const types = Object.keys(VOLUME_SOURCES)
-  validateUnion(problems, path, volume, types, "volume")
-  const type = types.find((one) => volume[one]) ?? ""
-  const [source, at] = [child(volume, type), `${path}.${type}`]
-  for (const key of VOLUME_SOURCES[type] ?? []) if (!source[key]) problems.required(`${at}.${key}`)
-  const mode = int(source, "defaultMode")
-  if (mode < 0 || mode > 0o777) {
-    problems.invalid(
-      `${at}.defaultMode`,
-      mode,
-      "must be a number between 0 and 0777 (octal), both inclusive",
+const searchDomain: NameRule = (domain) =>
+  domain === "."
+    ? []
+    : dnsSubdomain(
+        domain
+          .replace(/\.$/, "")
+          .replace(/(^|\.)_/g, "$1")
+          .replaceAll("_", "-"),
+      )
+
+function validateDns(spec: Field): void {
+  spec.at("dnsPolicy").oneOf(["ClusterFirstWithHostNet", "ClusterFirst", "Default", "None"])
+  const config = spec.at("dnsConfig")
+  const [servers, searches] = [config.at("nameservers"), config.at("searches")]
+  if (spec.get("dnsPolicy") === "None") {
+    if (!config.isSet) return config.required("must provide `dnsConfig` when `dnsPolicy` is None")
+    if (!servers.isSet)
+      return servers.required("must provide at least one DNS nameserver when `dnsPolicy` is None")
+  }
+  if (servers.length > 3) servers.invalid("must not have more than 3 nameservers")
+  for (const server of servers.items()) server.check(ipAddress)
+  if (searches.length > 32) searches.invalid("must not have more than 32 search paths")
+  if (searches.items().reduce((sum, { text }) => sum + text.length + 1, -1) > 2048)
+    searches.invalid(
+      "must not have more than 2048 characters (including spaces) in the search list",
     )
+  for (const search of searches.items()) search.check(searchDomain)
+  for (const option of config.items("options"))
+    if (!option.get("name")) option.required("must not be empty")
+}
+
+function validateNetwork(spec: Field): void {
+  validateDns(spec)
+  for (const alias of spec.items("hostAliases")) {
+    alias.at("ip").check(ipAddress)
+    for (const name of alias.items("hostnames")) name.check(dnsSubdomain)
   }
-  items(source, "sources").forEach((one, index) => validateProjection(problems, at, index, one))
-  if (type !== "secret" && type !== "configMap") return
-  items(source, "items").forEach((item, index) => {
-    for (const key of ["key", "path"])
-      if (!item[key]) problems.required(`${at}.items[${index}].${key}`)
-    validateRelativePath(problems, `${at}.items[${index}].path`, text(item, "path"))
-  })
-}
-
-/** Gives the names of the sound ones. */
-function validateVolumes(
-  problems: Problems,
-  path: string,
-  volumes: ReadonlyArray<Tree>,
-): Set<string> {
-  const names = new Set<string>()
-  volumes.forEach((volume, index) => {
-    const [at, name, before] = [`${path}[${index}]`, text(volume, "name"), problems.all.length]
-    validateVolumeSource(problems, at, volume)
-    problems.requiredAs(`${at}.name`, name, dnsLabel)
-    if (names.has(name)) problems.duplicate(`${at}.name`, name)
-    if (problems.all.length === before) names.add(name)
-  })
-  return names
-}
-
-function validateTolerations(
-  problems: Problems,
-  path: string,
-  tolerations: ReadonlyArray<Tree>,
-): void {
-  tolerations.forEach((toleration, index) => {
-    const at = `${path}[${index}]`
-    const { key, operator = "Equal", effect, tolerationSeconds } = toleration
-    if (key) problems.check(`${at}.key`, text(toleration, "key"), qualifiedName)
-    else if (operator !== "Exists") {
-      problems.invalid(`${at}.operator`, operator, "operator must be Exists when `key` is empty")
-    }
-    if (tolerationSeconds !== undefined && effect !== "NoExecute") {
-      problems.invalid(
-        `${at}.effect`,
-        effect,
-        "effect must be 'NoExecute' when `tolerationSeconds` is set",
-      )
-    }
-    if (operator === "Equal")
-      problems.check(`${at}.operator`, text(toleration, "value"), labelValue)
-    else if (operator === "Exists" && toleration["value"]) {
-      problems.invalid(
-        `${at}.operator`,
-        toleration["value"],
-        "value must be empty when `operator` is 'Exists'",
-      )
-    }
-    problems.oneOf(`${at}.operator`, operator, ["Equal", "Exists"])
-    problems.oneOf(`${at}.effect`, effect, ["NoSchedule", "PreferNoSchedule", "NoExecute"])
-  })
-}
-
-function validatePlacement(problems: Problems, path: string, spec: Tree): void {
-  validateLabels(problems, `${path}.nodeSelector`, child(spec, "nodeSelector"))
-  validateTolerations(problems, `${path}.tolerations`, items(spec, "tolerations"))
-  items(spec, "topologySpreadConstraints").forEach((constraint, index) => {
-    const at = `${path}.topologySpreadConstraints[${index}]`
-    if (int(constraint, "maxSkew") <= 0)
-      problems.invalid(`${at}.maxSkew`, constraint["maxSkew"], "must be greater than zero")
-    if (!constraint["topologyKey"]) problems.required(`${at}.topologyKey`, "can not be empty")
-    problems.oneOf(`${at}.whenUnsatisfiable`, constraint["whenUnsatisfiable"], [
-      "DoNotSchedule",
-      "ScheduleAnyway",
-    ])
-    validateSelector(problems, `${at}.labelSelector`, child(constraint, "labelSelector"))
-  })
+  if (!spec.get("hostNetwork")) return
+  for (const port of spec.items("containers").flatMap((container) => container.items("ports"))) {
+    if (port.get("hostPort") !== port.get("containerPort"))
+      port.given("hostPort")?.invalid("must match `containerPort` when `hostNetwork` is true")
+  }
 }
 
 const NAMES = [
@@ -136,51 +102,27 @@ const NAMES = [
   ["runtimeClassName", dnsSubdomain],
 ] as const
 
-export function validatePodSpec(problems: Problems, path: string, spec: Tree): void {
-  const volumes = validateVolumes(problems, `${path}.volumes`, items(spec, "volumes"))
-  if (items(spec, "containers").length === 0) problems.required(`${path}.containers`)
-  const names = new Set<string>()
-  for (const list of ["containers", "initContainers"]) {
-    items(spec, list).forEach((container, index) => {
-      const [at, name] = [`${path}.${list}[${index}]`, text(container, "name")]
-      validateContainer(problems, at, container, { volumes, isInit: list !== "containers" })
-      if (names.has(name)) problems.duplicate(`${at}.name`, name)
-      names.add(name)
-    })
-  }
-  problems.oneOf(`${path}.restartPolicy`, spec["restartPolicy"], ["Always", "OnFailure", "Never"])
-  problems.oneOf(`${path}.dnsPolicy`, spec["dnsPolicy"], [
-    "ClusterFirstWithHostNet",
-    "ClusterFirst",
-    "Default",
-    "None",
-  ])
-  if (spec["dnsPolicy"] === "None" && !spec["dnsConfig"]) {
-    problems.required(`${path}.dnsConfig`, "must provide `dnsConfig` when `dnsPolicy` is None")
-  } else if (
-    spec["dnsPolicy"] === "None" &&
-    texts(child(spec, "dnsConfig"), "nameservers").length === 0
-  ) {
-    problems.required(
-      `${path}.dnsConfig.nameservers`,
-      "must provide at least one DNS nameserver when `dnsPolicy` is None",
-    )
-  }
-  validateSecurityContext(problems, `${path}.securityContext`, child(spec, "securityContext"))
-  validatePlacement(problems, path, spec)
-  for (const [key, rule] of NAMES)
-    if (spec[key]) problems.check(`${path}.${key}`, text(spec, key), rule)
-  problems.between(`${path}.activeDeadlineSeconds`, spec["activeDeadlineSeconds"], 1, 2 ** 31 - 1)
+/** A template has no `podName`. */
+export function validatePodSpec(spec: Field, podName = ""): void {
+  validatePodSecurity(spec, validateContainers(spec, podName))
+  validatePodResources(spec)
+  validateScheduling(spec)
+  validateNetwork(spec)
+  spec.at("restartPolicy").oneOf(["Always", "OnFailure", "Never"])
+  spec.given("preemptionPolicy")?.requiredOneOf(["PreemptLowerPriority", "Never"])
+  spec.given("activeDeadlineSeconds")?.between(1, MAX_INT32)
+  for (const [key, rule] of NAMES) spec.given(key)?.check(rule)
+  for (const gate of spec.items("readinessGates")) gate.at("conditionType").check(qualifiedName)
 }
 
-export function validateTemplate(problems: Problems, path: string, template: Tree): void {
-  validateLabels(problems, `${path}.labels`, child(metaOf(template), "labels"))
-  validateAnnotations(problems, `${path}.annotations`, child(metaOf(template), "annotations"))
-  validatePodSpec(problems, `${path}.spec`, specOf(template))
-  if (optional(template, "spec")?.["ephemeralContainers"]) {
-    problems.forbidden(
-      `${path}.spec.ephemeralContainers`,
-      "ephemeral containers not allowed in pod template",
-    )
-  }
+export function validateTemplate(template: Field): void {
+  // The server leaves `metadata` out of these paths.
+  const [metadata, spec] = [template.holding(template.get("metadata")), template.at("spec")]
+  checkTemplateMetadata(metadata)
+  validatePodSpec(spec)
+  spec.forbid(["ephemeralContainers"], "ephemeral containers not allowed in pod template")
+  const annotations = metadata.given("annotations")
+  if (!annotations) return
+  validatePodAnnotations(annotations, spec.tree)
+  validateProfilesMatch(annotations.tree, spec)
 }

@@ -2,20 +2,22 @@
 import { jsonEquals } from "#core"
 import { invalid, unclassified } from "../../rest/ApiError.ts"
 import type { Call } from "../../rest/Call.ts"
+import { isDryRun } from "../../rest/options.ts"
 import { type Allocation, allocationsOf } from "../../store/Allocations.ts"
 import { int, items, metaOf, put, specOf, text, texts, type Tree } from "../../tree.ts"
-import { isIpv4 } from "../../validation/names.ts"
+import { rangeContains } from "../../validation/addresses.ts"
+import { isCidr, isIpv4 } from "../../validation/names.ts"
 import { Problems } from "../../validation/Problems.ts"
+import { chooseFamilies } from "./families.ts"
 import {
   isExternal,
-  isHeadless,
   isLoadBalancer,
   needsAddress,
   needsHealthCheck,
   needsNodePorts,
 } from "./needs.ts"
-import { validateAddresses } from "./validate.ts"
 
+const DEFAULT_RANGE = "10.96.0.0/16"
 const NODE_PORTS = { first: 30_000, last: 32_767, reserved: 86 }
 
 const portsOf = (spec: Tree): ReadonlyArray<Tree> => items(spec, "ports")
@@ -78,53 +80,6 @@ function dropStale(service: Tree, old: Tree): void {
     service["status"] = { ...(service["status"] as Tree), loadBalancer: {} }
 }
 
-function chooseFamilies(problems: Problems, spec: Tree, old: Tree | undefined): void {
-  const isAsItWas = ["type", "ipFamilyPolicy", "ipFamilies", "clusterIPs"].every((key) =>
-    jsonEquals(spec[key], old?.[key]),
-  )
-  if (isAsItWas && spec["ipFamilyPolicy"] === "PreferDualStack") return
-  const isBare = isHeadless(spec) && !spec["selector"]
-  spec["ipFamilyPolicy"] ??=
-    old?.["ipFamilyPolicy"] ?? (isBare ? "RequireDualStack" : "SingleStack")
-  const policy = spec["ipFamilyPolicy"]
-  if (
-    policy === "SingleStack" &&
-    old &&
-    jsonEquals(spec["ipFamilies"], old["ipFamilies"]) &&
-    old["ipFamilyPolicy"] !== policy
-  ) {
-    spec["ipFamilies"] = texts(spec, "ipFamilies").slice(0, 1)
-  }
-  validateAddresses(problems, spec)
-  if (problems.all.length > 0) return
-  const families = texts(spec, "ipFamilies")
-  const [first = "IPv4"] = families
-  if (policy === "SingleStack" && families.length > 1) {
-    problems.invalid(
-      "spec.ipFamilyPolicy",
-      policy,
-      "must be 'RequireDualStack' or 'PreferDualStack' when multiple IP families are specified",
-    )
-  }
-  if (isBare) {
-    spec["ipFamilies"] =
-      policy === "SingleStack" ? [first] : [first, first === "IPv4" ? "IPv6" : "IPv4"]
-    return
-  }
-  if (policy === "RequireDualStack") {
-    problems.invalid(
-      "spec.ipFamilyPolicy",
-      policy,
-      "this cluster is not configured for dual-stack services",
-    )
-  }
-  families.forEach((family, index) => {
-    if (family !== "IPv4")
-      problems.invalid(`spec.ipFamilies[${index}]`, family, "not configured on this cluster")
-  })
-  spec["ipFamilies"] = [first]
-}
-
 /** Hands out and checks values for one write. Nothing is held until the Service is stored. */
 class Allocator {
   readonly #call: Call
@@ -152,6 +107,13 @@ class Allocator {
     throw unclassified("Internal error occurred: failed to allocate: range is full")
   }
 
+  /** A ServiceCIDR adds to the range from which a Service may choose its address. */
+  isInRange(address: string): boolean {
+    const added = this.#call.server.store.list("ServiceCIDR.networking.k8s.io")
+    const ranges = [DEFAULT_RANGE, ...added.flatMap((one) => texts(specOf(one), "cidrs"))]
+    return ranges.some((range) => isCidr(range) && rangeContains(range, address))
+  }
+
   address(): Allocation {
     return this.pick(
       254 * 254,
@@ -162,7 +124,8 @@ class Allocator {
   nodePort(problems: Problems, path: string, wanted: number): Allocation {
     const { first, last, reserved } = NODE_PORTS
     if (!wanted) return this.pick(last - first - reserved + 1, (index) => first + reserved + index)
-    if (wanted < first || wanted > last) {
+    // A dry run on the real server does not look at the range.
+    if ((wanted < first || wanted > last) && !isDryRun(this.#call)) {
       problems.invalid(
         path,
         wanted,
@@ -179,12 +142,14 @@ function allocateAddress(problems: Problems, spec: Tree, allocator: Allocator): 
   if (!wanted) {
     spec["clusterIP"] = allocator.address()
     spec["clusterIPs"] = [spec["clusterIP"]]
-  } else if (isIpv4(wanted) && !allocator.take(wanted)) {
-    problems.invalid(
-      "spec.clusterIPs",
-      [wanted],
-      `failed to allocate IP ${wanted}: provided IP is already allocated`,
-    )
+  } else if (isIpv4(wanted)) {
+    const refuse = (why: string): void =>
+      problems.invalid("spec.clusterIPs", [wanted], `failed to allocate IP ${wanted}: ${why}`)
+    if (!allocator.isInRange(wanted))
+      refuse(
+        `the provided network does not match the current range (${DEFAULT_RANGE}, or that of a ServiceCIDR)`,
+      )
+    else if (!allocator.take(wanted)) refuse("provided IP is already allocated")
   }
 }
 

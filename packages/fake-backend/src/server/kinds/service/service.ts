@@ -1,10 +1,10 @@
 import type { KindRules } from "../../rest/Call.ts"
 import { child, ensure, items, specOf, text, type Tree } from "../../tree.ts"
 import { dns1035Label } from "../../validation/names.ts"
-import { fill } from "../common.ts"
+import { checking, fill } from "../common.ts"
 import { allocate } from "./allocate.ts"
 import { isExternal, isLoadBalancer, needsAddress } from "./needs.ts"
-import { ipAddress, validateService } from "./validate.ts"
+import { TRAFFIC_POLICIES, validateService, validateServiceStatus } from "./validate.ts"
 
 const ingressOf = (service: Tree): ReadonlyArray<Tree> =>
   items(child(child(service, "status"), "loadBalancer"), "ingress")
@@ -32,20 +32,13 @@ export const serviceRules: KindRules = {
   defaults,
   prepare: (service, old, call) => {
     if (!call.subresource) allocate(service, old, call)
-    if (!needsAddress(specOf(service))) delete specOf(service)["internalTrafficPolicy"]
+    const spec = specOf(service)
+    // An ExternalName Service shows no traffic policy. A wrong one stays, for validation to refuse.
+    if (!needsAddress(spec) && TRAFFIC_POLICIES.includes(text(spec, "internalTrafficPolicy")))
+      delete spec["internalTrafficPolicy"]
   },
-  validate: validateService,
-  validateStatus: (problems, service) => {
-    const path = "status.loadBalancer.ingress"
-    if (ingressOf(service).length > 0 && !isLoadBalancer(specOf(service))) {
-      return problems.forbidden(path, "may only be used when `spec.type` is 'LoadBalancer'")
-    }
-    ingressOf(service).forEach((ingress, index) => {
-      if (ingress["ip"]) problems.check(`${path}[${index}].ip`, text(ingress, "ip"), ipAddress)
-      if (ingress["ip"] && !ingress["ipMode"])
-        problems.required(`${path}[${index}].ipMode`, "must be specified when `ip` is set")
-    })
-  },
+  validate: checking(validateService),
+  validateStatus: checking(validateServiceStatus),
   createsOnUpdate: true,
   returnsDeleted: true,
   selectable: { "spec.clusterIP": "", "spec.type": "" },

@@ -1,15 +1,17 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../../rest/Call.ts"
 import { child, ensure, metaOf, optional, specOf, type Tree } from "../../tree.ts"
-import type { Problems } from "../../validation/Problems.ts"
+import type { Field } from "../../validation/Field.ts"
 import { fill, specChanged } from "../common.ts"
 import { defaultTemplateOf } from "../pod/defaults.ts"
+import { dropDisabledTemplateFields } from "../pod/featureGates.ts"
 import {
-  validateWorkload,
-  keepSelector,
-  validateAmount,
-  validateCounts,
+  checkingWorkload,
   defaultStrategy,
+  keepSelector,
+  validateCounts,
+  validateIntOrPercent,
+  validateWorkload,
 } from "./shared.ts"
 
 const TEMPLATE_GENERATION = "deprecated.daemonset.template.generation"
@@ -21,21 +23,16 @@ function setTemplateGeneration(object: Tree, generation: number): void {
   ensure(ensure(object, "metadata"), "annotations")[TEMPLATE_GENERATION] = String(generation)
 }
 
-function validateDaemonSetStrategy(problems: Problems, strategy: Tree): void {
-  const [rolling, path] = [child(strategy, "rollingUpdate"), "spec.updateStrategy.rollingUpdate"]
-  problems.oneOf("spec.updateStrategy", strategy["type"], ["RollingUpdate", "OnDelete"])
-  if (strategy["type"] !== "RollingUpdate") return
-  const unavailable = validateAmount(
-    problems,
-    `${path}.maxUnavailable`,
-    rolling["maxUnavailable"],
-    true,
-  )
-  const surge = validateAmount(problems, `${path}.maxSurge`, rolling["maxSurge"], true)
+function validateStrategy(strategy: Field): void {
+  const rolling = strategy.at("rollingUpdate")
+  strategy.holding(strategy.get("type")).oneOf(["RollingUpdate", "OnDelete"])
+  if (strategy.get("type") !== "RollingUpdate") return
+  const unavailable = validateIntOrPercent(rolling.at("maxUnavailable"))
+  const surge = validateIntOrPercent(rolling.at("maxSurge"))
   if (unavailable && surge)
-    problems.invalid(`${path}.maxSurge`, surge, "may not be set when maxUnavailable is non-zero")
+    rolling.at("maxSurge").invalid("may not be set when maxUnavailable is non-zero")
   if (!unavailable && !surge)
-    problems.required(`${path}.maxUnavailable`, "cannot be 0 when maxSurge is 0")
+    rolling.at("maxUnavailable").required("cannot be 0 when maxSurge is 0")
 }
 
 export const daemonSetRules: KindRules = {
@@ -51,17 +48,17 @@ export const daemonSetRules: KindRules = {
     setTemplateGeneration(object, templateGenerationOf(object))
   },
   prepare: (object, old) => {
+    dropDisabledTemplateFields(object, old)
     if (!old) return setTemplateGeneration(object, Math.max(1, templateGenerationOf(object)))
     const isSame = jsonEquals(specOf(object)["template"], specOf(old)["template"])
     setTemplateGeneration(object, templateGenerationOf(old) + (isSame ? 0 : 1))
   },
-  validate: (problems, object, old) => {
-    const spec = specOf(object)
-    validateWorkload(problems, spec, "DaemonSet")
-    validateDaemonSetStrategy(problems, child(spec, "updateStrategy"))
-    problems.nonNegative("spec.revisionHistoryLimit", spec["revisionHistoryLimit"])
-    keepSelector(problems, spec, old)
-  },
+  validate: checkingWorkload((spec, old) => {
+    validateWorkload(spec, "DaemonSet")
+    validateStrategy(spec.at("updateStrategy"))
+    spec.nonNegative("revisionHistoryLimit")
+    keepSelector(spec, old)
+  }),
   prepareStatus: (object, old) => setTemplateGeneration(object, templateGenerationOf(old)),
   validateStatus: validateCounts({}),
   isNewGeneration: specChanged,

@@ -1,36 +1,32 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../../rest/Call.ts"
-import { child, ensure, int, metaOf, optional, specOf, type Tree } from "../../tree.ts"
-import type { Problems } from "../../validation/Problems.ts"
+import { ensure, metaOf } from "../../tree.ts"
+import type { Field } from "../../validation/Field.ts"
 import { fill, keepsMetadata, specChanged } from "../common.ts"
 import { defaultTemplateOf } from "../pod/defaults.ts"
+import { dropDisabledTemplateFields } from "../pod/featureGates.ts"
 import {
-  scale,
-  validateWorkload,
-  keepSelector,
-  validateAmount,
-  validateCounts,
-  READINESS,
+  checkingWorkload,
   defaultStrategy,
+  dropTerminatingCount,
+  keepSelector,
+  READINESS,
+  scale,
+  validateCounts,
+  validateIntOrPercent,
+  validateWorkload,
 } from "./shared.ts"
 
-function validateDeploymentStrategy(problems: Problems, strategy: Tree): void {
-  const [rolling, path] = [optional(strategy, "rollingUpdate"), "spec.strategy.rollingUpdate"]
-  if (strategy["type"] === "RollingUpdate") {
-    const unavailable = validateAmount(
-      problems,
-      `${path}.maxUnavailable`,
-      rolling?.["maxUnavailable"],
-      true,
-    )
-    const surge = validateAmount(problems, `${path}.maxSurge`, rolling?.["maxSurge"], false)
-    if (unavailable === 0 && surge === 0) {
-      problems.invalid(`${path}.maxUnavailable`, unavailable, "may not be 0 when `maxSurge` is 0")
-    }
-  } else if (strategy["type"] === "Recreate" && rolling) {
-    problems.forbidden(path, "may not be specified when strategy `type` is 'Recreate'")
-  }
-  problems.oneOf("spec.strategy", strategy["type"], ["Recreate", "RollingUpdate"])
+function validateStrategy(strategy: Field): void {
+  const rolling = strategy.at("rollingUpdate")
+  strategy.holding(strategy.get("type")).oneOf(["Recreate", "RollingUpdate"])
+  if (strategy.get("type") === "Recreate")
+    strategy.forbid(["rollingUpdate"], "may not be specified when strategy `type` is 'Recreate'")
+  if (strategy.get("type") !== "RollingUpdate") return
+  const unavailable = validateIntOrPercent(rolling.at("maxUnavailable"))
+  const surge = validateIntOrPercent(rolling.at("maxSurge"), { capped: false })
+  if (unavailable === 0 && surge === 0)
+    rolling.at("maxUnavailable").invalid("may not be 0 when `maxSurge` is 0")
 }
 
 export const deploymentRules: KindRules = {
@@ -40,22 +36,20 @@ export const deploymentRules: KindRules = {
     defaultStrategy(ensure(spec, "strategy"), { maxUnavailable: "25%", maxSurge: "25%" })
     defaultTemplateOf(object)
   },
-  validate: (problems, object, old) => {
-    const spec = specOf(object)
-    validateWorkload(problems, spec, "Deployment")
-    validateDeploymentStrategy(problems, child(spec, "strategy"))
-    problems.nonNegative("spec.revisionHistoryLimit", spec["revisionHistoryLimit"])
-    const deadline = int(spec, "progressDeadlineSeconds")
-    if (deadline <= int(spec, "minReadySeconds")) {
-      problems.invalid(
-        "spec.progressDeadlineSeconds",
-        deadline,
-        "must be greater than minReadySeconds",
-      )
-    }
-    keepSelector(problems, spec, old)
+  prepare: dropDisabledTemplateFields,
+  validate: checkingWorkload((spec, old) => {
+    validateWorkload(spec, "Deployment")
+    validateStrategy(spec.at("strategy"))
+    spec.nonNegative("revisionHistoryLimit", "progressDeadlineSeconds")
+    const deadline = spec.at("progressDeadlineSeconds")
+    if (deadline.int <= spec.at("minReadySeconds").int)
+      deadline.invalid("must be greater than minReadySeconds")
+    keepSelector(spec, old)
+  }),
+  prepareStatus: (object, old) => {
+    keepsMetadata("labels")(object, old)
+    dropTerminatingCount(object, old)
   },
-  prepareStatus: keepsMetadata("labels"),
   validateStatus: validateCounts({ ...READINESS, updatedReplicas: ["replicas"] }),
   isNewGeneration: (object, old) =>
     specChanged(object, old) ||

@@ -1,10 +1,11 @@
-import type { Check, ScalePaths } from "../../rest/Call.ts"
+import type { Call, Check, ScalePaths } from "../../rest/Call.ts"
 import { formatSelector, selects } from "../../store/selectors.ts"
-import { child, ensure, int, isEmpty, metaOf, optional, specOf, type Tree } from "../../tree.ts"
-import { validateSelector } from "../../validation/metadata.ts"
-import type { Problems } from "../../validation/Problems.ts"
-import { fill } from "../common.ts"
+import { child, ensure, int, isEmpty, specOf, type Tree } from "../../tree.ts"
+import type { Field } from "../../validation/Field.ts"
+import { checkSelector } from "../../validation/metadata.ts"
+import { checking, dropsDisabled, fill } from "../common.ts"
 import { validateTemplate } from "../pod/validateSpec.ts"
+import { warnOfPodSpec } from "../pod/warnings.ts"
 
 export const scale: ScalePaths = {
   wanted: ["spec", "replicas"],
@@ -12,101 +13,87 @@ export const scale: ScalePaths = {
   selector: (object) => formatSelector(child(specOf(object), "selector")),
 }
 
-export const labelsOf = (object: Tree): Tree => child(metaOf(object), "labels")
-
-/** The checks that all kinds which keep pods running share. */
-export function validateWorkload(
-  problems: Problems,
-  spec: Tree,
-  kind: string,
-  template = child(spec, "template"),
-): void {
-  const selector = optional(spec, "selector")
-  for (const key of ["replicas", "minReadySeconds"]) problems.nonNegative(`spec.${key}`, spec[key])
-  const before = problems.all.length
-  if (selector) validateSelector(problems, "spec.selector", selector)
-  const isMalformed = problems.all.length > before
-  if (!selector && kind !== "DaemonSet") problems.required("spec.selector")
-  if (selector && isEmpty(selector)) {
-    problems.invalid(
-      "spec.selector",
-      selector,
-      `empty selector is invalid for ${kind.toLowerCase()}`,
-    )
-  }
-  if (isMalformed && kind !== "DaemonSet")
-    return problems.invalid("spec.selector", selector, "invalid label selector")
-  if (!isMalformed && (!selector || !selects(selector, labelsOf(template)))) {
-    problems.invalid(
-      "spec.template.metadata.labels",
-      labelsOf(template),
-      "`selector` does not match template `labels`",
-    )
-  }
-  validateTemplate(problems, "spec.template", template)
-  problems.oneOf("spec.template.spec.restartPolicy", specOf(template)["restartPolicy"], ["Always"])
-  if (specOf(template)["activeDeadlineSeconds"] !== undefined) {
-    const detail = `activeDeadlineSeconds in ${kind === "Deployment" ? "ReplicaSet" : kind} is not Supported`
-    problems.forbidden("spec.template.spec.activeDeadlineSeconds", detail)
-  }
+/** The template of a kind that keeps its pods running. */
+export function validateRunningTemplate(template: Field, kind: string): void {
+  validateTemplate(template)
+  template.at("spec").at("restartPolicy").oneOf(["Always"])
+  template
+    .at("spec")
+    .forbid(["activeDeadlineSeconds"], `activeDeadlineSeconds in ${kind} is not Supported`)
 }
 
-export function keepSelector(problems: Problems, spec: Tree, old: Tree | undefined): void {
-  if (old) problems.immutable("spec.selector", spec["selector"], specOf(old)["selector"])
+export function validateSelected(template: Field, selector: Tree | undefined): void {
+  const labels = template.at("metadata").at("labels")
+  if (!selector || !selects(selector, labels.tree))
+    labels.invalid("`selector` does not match template `labels`")
 }
 
-/** Checks a count or percentage, and gives its number. */
-export function validateAmount(
-  problems: Problems,
-  path: string,
-  amount: unknown,
-  capped: boolean,
-): number {
-  if (typeof amount !== "string") {
-    problems.nonNegative(path, amount)
-    return Number(amount ?? 0)
+/** The checks that the workloads of the `apps` group share. */
+export function validateWorkload(spec: Field, kind: string, template = spec.at("template")): void {
+  const selector = spec.at("selector")
+  spec.nonNegative("replicas", "minReadySeconds")
+  const isSound = selector.passes(() => checkSelector(selector))
+  if (!selector.isSet && kind !== "DaemonSet") selector.required()
+  if (selector.isSet && isEmpty(selector.tree))
+    selector.invalid(`empty selector is invalid for ${kind.toLowerCase()}`)
+  if (!isSound && kind !== "DaemonSet") return selector.invalid("invalid label selector")
+  if (isSound) validateSelected(template, selector.isSet ? selector.tree : undefined)
+  validateRunningTemplate(template, kind === "Deployment" ? "ReplicaSet" : kind)
+}
+
+/** Runs the checks of a workload's spec, and then warns of its template. */
+export const checkingWorkload = (check: (spec: Field, old: Tree | undefined) => void): Check =>
+  checking((object: Field, old: Tree | undefined, call: Call) => {
+    check(object.at("spec"), old && specOf(old))
+    warnOfPodSpec(object.at("spec").at("template").at("spec"), object.tree, old, call)
+  })
+
+export function keepSelector(spec: Field, old: Tree | undefined): void {
+  if (old) spec.at("selector").immutable(old["selector"])
+}
+
+/** Checks a count or a percentage, and returns its number. */
+export function validateIntOrPercent(amount: Field, { capped = true } = {}): number {
+  if (typeof amount.value !== "string") {
+    if (amount.int < 0) amount.invalid("must be greater than or equal to 0")
+    return amount.int
   }
-  if (!/^\d+%$/.test(amount)) {
-    problems.invalid(
-      path,
-      amount,
-      "a valid percent string must be a numeric string followed by an ending '%'",
-    )
-    return Number(amount) || 0
+  if (!/^\d+%$/.test(amount.text)) {
+    amount.invalid("a valid percent string must be a numeric string followed by an ending '%'")
+    return Number(amount.text) || 0
   }
-  const percent = Number.parseInt(amount, 10)
-  if (capped && percent > 100) problems.invalid(path, amount, "must not be greater than 100%")
+  const percent = Number.parseInt(amount.text, 10)
+  if (capped && percent > 100) amount.invalid("must not be greater than 100%")
   return percent
 }
 
-/** Each count is at least zero, and at most the count that it is mapped to. */
-export const validateCounts =
-  (bounds: Readonly<Record<string, ReadonlyArray<string>>>): Check =>
-  (problems, object, old) => {
-    const status = child(object, "status")
-    for (const key in status) problems.nonNegative(`status.${key}`, status[key])
+/**
+ * Checks that no count in the status is negative, or greater than the counts that `bounds` lists
+ * for it.
+ */
+export const validateCounts = (bounds: Readonly<Record<string, ReadonlyArray<string>>>): Check =>
+  checking((object, old) => {
+    const [status, before] = [object.at("status"), child(old, "status")]
+    status.nonNegative(
+      ...Object.keys(status.tree).filter((key) => typeof status.get(key) === "number"),
+    )
     for (const [key, limits] of Object.entries(bounds)) {
-      for (const limit of limits.filter((one) => int(status, key) > int(status, one))) {
-        problems.invalid(
-          `status.${key}`,
-          int(status, key),
-          `cannot be greater than status.${limit}`,
-        )
-      }
+      const count = status.at(key)
+      for (const limit of limits.filter((one) => count.int > status.at(one).int))
+        count.holding(count.int).invalid(`cannot be greater than status.${limit}`)
     }
-    if (int(status, "collisionCount") < int(child(old, "status"), "collisionCount")) {
-      problems.invalid(
-        "status.collisionCount",
-        int(status, "collisionCount"),
-        "cannot be decremented",
-      )
-    }
-  }
+    const collisions = status.at("collisionCount")
+    const isLower = !collisions.isSet || collisions.int < int(before, "collisionCount")
+    if (before["collisionCount"] !== undefined && isLower)
+      collisions.invalid("cannot be decremented")
+  })
 
 export const READINESS = {
   readyReplicas: ["replicas"],
   availableReplicas: ["replicas", "readyReplicas"],
 }
+
+export const dropTerminatingCount = dropsDisabled("status.terminatingReplicas")
 
 export function defaultStrategy(strategy: Tree, rolling: Tree): void {
   fill(strategy, { type: "RollingUpdate" })

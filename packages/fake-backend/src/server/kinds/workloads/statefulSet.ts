@@ -1,12 +1,20 @@
 import { jsonEquals } from "#core"
 import type { KindRules } from "../../rest/Call.ts"
 import { child, ensure, items, metaOf, optional, specOf, text, type Tree } from "../../tree.ts"
+import type { Field } from "../../validation/Field.ts"
 import { dnsLabel } from "../../validation/names.ts"
-import type { Problems } from "../../validation/Problems.ts"
-import { fill, specChanged } from "../common.ts"
+import { dropsDisabled, fill, specChanged } from "../common.ts"
 import { defaultTemplateOf } from "../pod/defaults.ts"
-import { claimRules, validateClaimSpec } from "../storage.ts"
-import { scale, validateWorkload, validateCounts, READINESS, defaultStrategy } from "./shared.ts"
+import { dropDisabledTemplateFields } from "../pod/featureGates.ts"
+import { claimRules, validateClaimSpec } from "../storage/claim.ts"
+import {
+  checkingWorkload,
+  defaultStrategy,
+  READINESS,
+  scale,
+  validateCounts,
+  validateWorkload,
+} from "./shared.ts"
 
 const STATEFUL_MUTABLE = [
   "replicas",
@@ -18,26 +26,19 @@ const STATEFUL_MUTABLE = [
   "minReadySeconds",
 ]
 
-function validateStatefulStrategy(problems: Problems, strategy: Tree): void {
-  const { type, rollingUpdate } = strategy
-  if (type === "RollingUpdate") {
-    problems.nonNegative(
-      "spec.updateStrategy.rollingUpdate.partition",
-      child(strategy, "rollingUpdate")["partition"],
-    )
-  } else if (type !== "OnDelete") {
-    problems.invalid("spec.updateStrategy", strategy, "must be 'RollingUpdate' or 'OnDelete'")
-  } else if (rollingUpdate) {
-    problems.invalid(
-      "spec.updateStrategy.rollingUpdate",
-      rollingUpdate,
-      "only allowed for updateStrategy 'RollingUpdate'",
-    )
-  }
+function validateStrategy(strategy: Field): void {
+  if (strategy.get("type") === "RollingUpdate")
+    strategy.at("rollingUpdate").nonNegative("partition")
+  else if (strategy.get("type") !== "OnDelete")
+    strategy.invalid("must be 'RollingUpdate' or 'OnDelete'")
+  else strategy.given("rollingUpdate")?.invalid("only allowed for updateStrategy 'RollingUpdate'")
 }
 
-/** The template with a volume for each claim, as its pods will have. */
-function withClaimVolumes(spec: Tree): Tree {
+/**
+ * Returns the template as validation sees it, with a volume for each claim and without `hostname`
+ * and `subdomain`.
+ */
+function asItsPods(spec: Tree): Tree {
   const template = child(spec, "template")
   const claimed = items(spec, "volumeClaimTemplates").map((claim) => text(metaOf(claim), "name"))
   const volumes = [
@@ -46,8 +47,32 @@ function withClaimVolumes(spec: Tree): Tree {
       (volume) => !claimed.includes(text(volume, "name")),
     ),
   ]
-  return { ...template, spec: { ...specOf(template), volumes } }
+  const podSpec = { ...specOf(template), volumes, hostname: undefined, subdomain: undefined }
+  return { ...template, spec: podSpec }
 }
+
+function validateSpec(spec: Field, old: Tree | undefined): void {
+  const policy = spec.at("podManagementPolicy")
+  if (policy.value !== "OrderedReady" && policy.value !== "Parallel")
+    policy.invalid("must be 'OrderedReady' or 'Parallel'")
+  validateStrategy(spec.at("updateStrategy"))
+  for (const key of ["whenDeleted", "whenScaled"])
+    spec.at("persistentVolumeClaimRetentionPolicy").at(key).oneOf(["Retain", "Delete"])
+  spec.at("ordinals").nonNegative("start")
+  validateWorkload(spec, "StatefulSet", spec.at("template").holding(asItsPods(spec.tree)))
+  if (!old) {
+    spec.filled("serviceName")?.check(dnsLabel)
+    for (const claim of spec.items("volumeClaimTemplates")) validateClaimSpec(claim.at("spec"))
+    return
+  }
+  const masked = Object.fromEntries(STATEFUL_MUTABLE.map((key) => [key, 0]))
+  if (jsonEquals({ ...spec.tree, ...masked }, { ...old, ...masked })) return
+  spec.forbidden(
+    "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden",
+  )
+}
+
+const dropDisabledFields = dropsDisabled("spec.updateStrategy.rollingUpdate.maxUnavailable")
 
 export const statefulSetRules: KindRules = {
   name: dnsLabel,
@@ -68,41 +93,11 @@ export const statefulSetRules: KindRules = {
       )
     }
   },
-  // The field is behind a feature gate that is off.
-  prepare: (object) => {
-    delete optional(child(specOf(object), "updateStrategy"), "rollingUpdate")?.["maxUnavailable"]
+  prepare: (object, old) => {
+    dropDisabledFields(object, old)
+    dropDisabledTemplateFields(object, old)
   },
-  validate: (problems, object, old) => {
-    const spec = specOf(object)
-    const policy = spec["podManagementPolicy"]
-    if (policy !== "OrderedReady" && policy !== "Parallel") {
-      problems.invalid("spec.podManagementPolicy", policy, "must be 'OrderedReady' or 'Parallel'")
-    }
-    validateStatefulStrategy(problems, child(spec, "updateStrategy"))
-    for (const [key, value] of Object.entries(
-      child(spec, "persistentVolumeClaimRetentionPolicy"),
-    )) {
-      problems.oneOf(`spec.persistentVolumeClaimRetentionPolicy.${key}`, value, [
-        "Retain",
-        "Delete",
-      ])
-    }
-    validateWorkload(problems, spec, "StatefulSet", withClaimVolumes(spec))
-    if (!old) {
-      if (spec["serviceName"])
-        problems.check("spec.serviceName", text(spec, "serviceName"), dnsLabel)
-      items(spec, "volumeClaimTemplates").forEach((claim, index) =>
-        validateClaimSpec(problems, `spec.volumeClaimTemplates[${index}].spec`, specOf(claim)),
-      )
-      return
-    }
-    const masked = Object.fromEntries(STATEFUL_MUTABLE.map((key) => [key, 0]))
-    if (jsonEquals({ ...spec, ...masked }, { ...specOf(old), ...masked })) return
-    problems.forbidden(
-      "spec",
-      "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', 'updateStrategy', 'revisionHistoryLimit', 'persistentVolumeClaimRetentionPolicy' and 'minReadySeconds' are forbidden",
-    )
-  },
+  validate: checkingWorkload(validateSpec),
   validateStatus: validateCounts({
     ...READINESS,
     currentReplicas: ["replicas"],

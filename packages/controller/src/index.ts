@@ -1,0 +1,7 @@
+export * as Controller from "./api/Controller.ts"
+export * as Crd from "./schema/Crd.ts"
+export { InvalidController } from "./model/InvalidController.ts"
+export type { Cache, CacheQuery, OwnCondition, OwnStatus } from "./model/Definition.ts"
+export type { LogEntry, Logger } from "./model/log.ts"
+export type { LeaderElectionOptions } from "./model/options.ts"
+export type { ControllerHealth, Health } from "./runtime/health.ts"

@@ -1,0 +1,8 @@
+export { toMermaid } from "../describe/mermaid.ts"
+export { rbac } from "../describe/rbac.ts"
+export { diff } from "../engine/diff.ts"
+export { reconcile } from "../engine/reconcile.ts"
+export { run } from "../engine/run.ts"
+export { inspectSet as inspect } from "../describe/inspect.ts"
+export { make, parallel, serial, teardown } from "../plan/build.ts"
+export type { Group, Plan } from "../plan/model.ts"

@@ -1,0 +1,8 @@
+export { compute, custom } from "../tasks/custom/kind.ts"
+export { deleteObjects as delete } from "../tasks/delete/kind.ts"
+export { apply, toggle } from "../tasks/fromValues/builders.ts"
+export { generateSecret } from "../tasks/generateSecret/kind.ts"
+export { prune } from "../tasks/prune/kind.ts"
+export { waitFor } from "../tasks/wait/kind.ts"
+export type { Task } from "../tasks/table.ts"
+export { done, waiting } from "../model/task/Outcome.ts"

@@ -1,0 +1,34 @@
+import { isKept } from "../model/apply/keep.ts"
+import type { Member } from "../model/set/Member.ts"
+import type { Settings } from "../model/task/Settings.ts"
+import type { SetRecord } from "./SetRecord.ts"
+
+/**
+ * The entries that change when this plan's wishes to keep are recorded. The task with such a wish
+ * may never run: it may have run once already, or be behind one that waits.
+ */
+export function withNewKeeps(record: SetRecord, settings: Settings): ReadonlyArray<Member> {
+  const { plan, speaksForSet } = settings
+  // Of plans that take turns, the next could not take back the wish of the last.
+  if (speaksForSet) return []
+  return [...record.members.values()].flatMap((member) => {
+    const { keptBy = [] } = member
+    const keeps = wishOf(member, settings)
+    if (keeps === undefined || keeps === keptBy.includes(plan)) return []
+    return { ...member, keptBy: keeps ? [...keptBy, plan] : keepersBut(member, plan) }
+  })
+}
+
+export function keepersBut({ keptBy = [] }: Member, plan: string): Member["keptBy"] {
+  const others = keptBy.filter((it) => it !== plan)
+  return others.length > 0 ? others : undefined
+}
+
+/** `undefined` if no task of the plan applies the member, so that an earlier wish stands. */
+function wishOf({ ref, appliers }: Member, { plan, index }: Settings): boolean | undefined {
+  const mentions = index.mentions(ref)
+  if (mentions.some(({ task, manifest }) => task.options.keep || isKept(manifest))) return true
+  const holders = appliers.flatMap((it) => (it.plan === plan && index.task(it.task)) || [])
+  if (holders.some(({ options }) => options.keep)) return true
+  return holders.length > 0 || mentions.some(({ role }) => role === "wants") ? false : undefined
+}

@@ -1,8 +1,0 @@
-export { toMermaid } from "../describe/mermaid.ts"
-export { rbac } from "../describe/rbac.ts"
-export { diff } from "../engine/diff.ts"
-export { reconcile } from "../engine/reconcile.ts"
-export { run } from "../engine/run.ts"
-export { inspectSet as inspect } from "../set/inspect.ts"
-export { make, parallel, serial, teardown } from "./build.ts"
-export type { Group, Plan } from "./model.ts"

@@ -1,0 +1,105 @@
+import { describe, expect, it } from "vitest"
+import { z } from "zod"
+import { checkController } from "kubeplan/testing"
+import { encode } from "../../packages/testing/src/simulation/cases/Case.ts"
+import { bugs } from "./bugs/index.ts"
+import { CONFIG_MAP, ordinals, secret } from "./bugs/objects.ts"
+import { crdOf, operator } from "./bugs/Pass.ts"
+
+const configMap = ({ name }, suffix, data = {}) => ({
+  ...CONFIG_MAP,
+  metadata: { name: `${name}-${suffix}` },
+  data,
+})
+const reconciling = (spec, work) =>
+  operator({ crd: crdOf(z.object(spec)), owns: [CONFIG_MAP] }, work)
+const alone = { seed: 1, owners: [{ name: "one" }] }
+
+describe("a pooled run", () => {
+  it("reaches the last of many writes, and reports one crash", async () => {
+    const controller = reconciling({}, async (pass) => {
+      for (const ordinal of ordinals(8)) await pass.put(configMap(pass, ordinal))
+      if (await pass.get(configMap(pass, "first"))) return
+      await pass.create(configMap(pass, "first"))
+      await pass.create(configMap(pass, "second"))
+    })
+    const check = checkController(controller, { ...alone, disturbances: ["crash"], numRuns: 1 })
+    const { message } = await check.catch((error) => error)
+    expect(message).toContain("ConfigMap default/one-second is missing")
+    expect(message.match(/replica-\d+ crashes/g)).toHaveLength(1)
+  })
+
+  it("lets through the write that a failed read leads to", async () => {
+    const controller = reconciling({ level: z.string() }, async (pass) => {
+      const password = secret(pass.name, { ownerReferences: pass.ownerReferences })
+      const isThere = await pass.get(password).catch(() => false)
+      if (!isThere) await pass.cluster.apply(password)
+    })
+    const check = checkController(controller, { ...alone, disturbances: ["error"], numRuns: 1 })
+    await expect(check).rejects.toThrow(/data.key is generated again/)
+  })
+
+  it("does not blame a controller that gives up after three errors in a row", async () => {
+    let gaveUp = false
+    const make = () => {
+      let failures = 0
+      return reconciling({}, async (pass) => {
+        if (failures >= 3) return void (gaveUp = true)
+        failures++
+        for (const ordinal of ordinals(3)) await pass.put(configMap(pass, ordinal))
+        failures = 0
+      })
+    }
+    await checkController(make, { ...alone, disturbances: ["error"], numRuns: 1 })
+    expect(gaveUp).toBe(true)
+  })
+})
+
+it("begins no disturbance while it waits for a slow controller's timer", async () => {
+  const replay = `converges:14:${encode({
+    history: [
+      { do: "create", owner: 0, spec: "0" },
+      { do: "delete", owner: 0 },
+      { do: "create", owner: 0, spec: "0" },
+    ],
+    disturbances: [
+      { is: "lag", step: 0, at: "start", steps: 1, caches: "others", catchUp: "byList" },
+      { is: "slow", step: 1, at: "write 1", steps: 1, rival: false },
+    ],
+  })}`
+  const report = await checkController(() => bugs.absentInCache.make(true), { replay })
+  expect(report.runs.aimed).toBe(1)
+})
+
+describe("specs from a schema", () => {
+  const calmly = { ...alone, disturbances: [] }
+
+  it("change a setting behind a switch, although another field cannot change", async () => {
+    const spec = {
+      zone: z.string().meta({ "x-kubernetes-validations": [{ rule: "self == oldSelf" }] }),
+      exporter: z.object({ enabled: z.boolean(), image: z.string() }),
+    }
+    const controller = reconciling(spec, async (pass) => {
+      const { enabled, image } = pass.spec.exporter
+      const exporter = configMap(pass, "exporter", { image })
+      if (!enabled || !(await pass.get(exporter))) await pass.toggle(enabled, exporter)
+    })
+    await expect(checkController(controller, calmly)).rejects.toThrow(/one-exporter: data.image is/)
+  })
+
+  it("change a number by two", async () => {
+    const controller = reconciling({ shards: z.int().min(1) }, async (pass) => {
+      const { shards } = pass.spec
+      for (const ordinal of ordinals(shards + 1))
+        await pass.toggle(ordinal < shards, configMap(pass, ordinal))
+    })
+    await expect(checkController(controller, calmly)).rejects.toThrow(/one-2 is left over/)
+  })
+
+  it("include a bad text, which a controller may answer with a TypeError", async () => {
+    const controller = reconciling({ url: z.string() }, async (pass) => {
+      await pass.put(configMap(pass, "target", { host: new URL(pass.spec.url).host }))
+    })
+    expect((await checkController(controller, calmly)).specs).toEqual({ good: 2, bad: 1 })
+  })
+})
