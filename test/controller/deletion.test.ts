@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest"
+import { Forbidden, Unavailable } from "kubeplan"
 import { Plan, Task } from "kubeplan/promise"
 import {
   app,
@@ -55,6 +56,60 @@ it("spares what the last spec keeps, although no pass has seen that spec", async
   await gone(shop)
   await cluster.advance("1 minute")
   expect(left()).toEqual(["Secret"])
+})
+
+describe("when plan() throws for the last spec", () => {
+  const subject = { apiVersion: "v1", kind: "ConfigMap", name: "settings" }
+  const outage = new Unavailable({ subject, detail: "it is down" })
+  const refusal = new Forbidden({ subject, verb: "get", detail: "not allowed" })
+
+  function throwing(error) {
+    const state = { isThrowing: true }
+    const keeping = ({ spec }) => {
+      if (spec.keep && state.isThrowing) throw error
+      return planOf(Task.generateSecret("login", "login", { a: 8 }, spec))
+    }
+    return { state, definition: { plan: keeping } }
+  }
+
+  it.each([
+    ["an outage", outage, false],
+    ["an outage that a pass has met already", outage, true],
+    ["a refusal", refusal, false],
+    ["the user's own transient error", Object.assign(new Error("down"), { transient: true }), true],
+  ])("the teardown waits for the end of %s", async (_, error, isSeen) => {
+    const { state, definition } = throwing(error)
+    const { cluster, gone, left, events, reaches } = await deployed(definition)
+    cluster.patch(shop, { spec: { keep: true } })
+    if (isSeen) await reaches("Stalled", "True", shop)
+    cluster.delete(shop)
+    await cluster.advance("5 minutes")
+    expect(cluster.get(shop)).toBeDefined()
+    expect(events("Warning").filter((it) => it.includes("the teardown waits"))).toHaveLength(1)
+    state.isThrowing = false
+    await gone(shop)
+    await cluster.advance("1 minute")
+    expect(left()).toEqual(["Secret"])
+  })
+
+  it("an error of the spec does not hold the owner", async () => {
+    const { cluster, gone, left } = await deployed(throwing(new Error("bad spec")).definition)
+    cluster.patch(shop, { spec: { keep: true } })
+    cluster.delete(shop)
+    await gone(shop)
+    await cluster.advance("1 minute")
+    expect(left()).toEqual([])
+  })
+
+  it("a refusal does not hold an owner whose plan has never run", async () => {
+    const owner = app("shop", { keep: true })
+    const { cluster, start, reaches } = scene(throwing(refusal).definition, { objects: [owner] })
+    await start()
+    await reaches("Stalled", "True")
+    cluster.delete(owner)
+    await cluster.advance("1 second")
+    expect(cluster.get(owner)).toBeUndefined()
+  })
 })
 
 describe.each([

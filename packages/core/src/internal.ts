@@ -5,7 +5,14 @@ export { policyOf, policyProblem } from "./model/apply/policy.ts"
 export * from "./cluster/Cluster.ts"
 export * from "./cluster/Transport.ts"
 export { fieldChanges } from "./model/diff/fields.ts"
-export { isError, messageOf, mostDecisive, persistenceOf, tagOf } from "./model/errors/classify.ts"
+export {
+  isError,
+  isRefusal,
+  messageOf,
+  mostDecisive,
+  persistenceOf,
+  tagOf,
+} from "./model/errors/classify.ts"
 export { without } from "./model/object/edit.ts"
 export * from "./model/object/encoding.ts"
 export * from "./model/object/json.ts"

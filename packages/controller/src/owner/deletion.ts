@@ -34,7 +34,12 @@ export const deleteOwner = Effect.fnUntraced(function* (
   }
   const finalizers = owner.metadata.finalizers ?? []
   if (!finalizers.includes(form.finalizer)) return { result: "done" }
-  yield* honourLastSpec(pass, owner)
+  const doubt = yield* honourLastSpec(pass, owner)
+  if (doubt) {
+    const message = `the teardown waits until it is known what the last spec keeps: ${doubt.message}`
+    yield* reportProblems(pass, owner, [{ reason: doubt.reason, message }], { isWhole: true })
+    return { result: "error", backsOff: true }
+  }
 
   if (form.finalize && !isFinalized(owner)) {
     const attempt = yield* finalize(pass, owner, form.finalize)

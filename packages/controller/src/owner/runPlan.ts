@@ -22,6 +22,8 @@ import { inOwnersNamespace } from "./ownStatus.ts"
 /** The plan could not be run at all. */
 export interface NotRun extends Problem {
   readonly backsOff: boolean
+  /** What the user's function threw. It may quote a Secret, so only the message is shown. */
+  readonly thrown?: unknown
 }
 
 export interface Ran extends Pass<unknown> {
@@ -79,8 +81,13 @@ export const buildPlan = (
     owner,
     callUser(() => build(cloneJson(owner))),
   ).pipe(
-    Effect.mapError(({ message }): NotRun => {
-      return { reason: "PlanFailed", message: `${name}() threw: ${message}`, backsOff: true }
+    Effect.mapError(({ message, error: thrown }): NotRun => {
+      return {
+        reason: "PlanFailed",
+        message: `${name}() threw: ${message}`,
+        backsOff: true,
+        thrown,
+      }
     }),
   )
 
