@@ -1,7 +1,8 @@
 import { Deferred, Effect } from "effect"
 import fc from "fast-check"
-import { Plan } from "kubeplan"
+import { Plan, Task } from "kubeplan"
 import { describe, expect } from "vitest"
+import { configMap } from "../support/objects.ts"
 import { isRecordSecret } from "./support/objects.ts"
 import {
   applies,
@@ -154,3 +155,40 @@ describe("two runs of one set, interleaved request by request", () => {
     },
   )
 })
+
+property(
+  "of two runs with different once keys, the later one's work stands and is not repeated",
+  { cases: 150, reaches: ["the earlier run gives way", "the earlier run ends"] },
+  record({ holder: holders, isInstalled: fc.boolean(), waits: pick(0, 1, 3), ...timing }),
+  async ({ holder, isInstalled, waits, ...rest }, reach) => {
+    const fake = newCluster()
+    const set = setOf(fake, holder)
+    const finished: Array<string> = []
+    const runWith = (key, passesToWait = 0) => {
+      const migrate = () =>
+        Effect.sync(() =>
+          passesToWait-- > 0 ? Task.waiting("under way", { after: 20 }) : void finished.push(key),
+        )
+      const plan = Plan.make("main", [
+        Task.apply("base", [configMap("base")]),
+        Task.custom("migrate", migrate, { once: key }),
+        Task.apply("seed", [configMap("seed", { key })], { once: key }),
+      ])
+      return Plan.run(plan, set)
+    }
+    if (isInstalled) await inNewProcess(fake, runWith("0"))
+    const orGivingWay = (run) =>
+      Effect.catchTag(Effect.as(run, true), "Conflict", () => Effect.succeed(false))
+    let hasEnded
+    const { secondIsLater } = await overlap(fake, {
+      first: Effect.map(orGivingWay(runWith("1", waits)), (it) => (hasEnded = it)),
+      second: orGivingWay(runWith("2")),
+      ...rest,
+    })
+    if (!secondIsLater) return
+    reach(hasEnded ? "the earlier run ends" : "the earlier run gives way")
+    await inNewProcess(fake, runWith("2"))
+    expect(finished.filter((key) => key === "2")).toEqual(["2"])
+    expect(fake.get(configMap("seed")).data).toEqual({ key: "2" })
+  },
+)

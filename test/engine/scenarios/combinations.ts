@@ -31,6 +31,54 @@ export function combinationScenarios(open: Open) {
     expect(changes).toMatchObject([{ action: "unchanged", fields: [] }])
   })
 
+  describe("a run whose once task a later run has taken to another key", () => {
+    const migrating = (key, migrate) => [
+      Task.apply("base", [a]),
+      Task.custom("migrate", () => Effect.suspend(migrate), { once: key }),
+    ]
+
+    async function overtaken(outcomeOfFirst) {
+      const w = await open()
+      const ran: Array<string> = []
+      const later = migrating("2", () => Effect.sync(() => void ran.push("2")))
+      const earlier = migrating("1", () =>
+        ran.push("1") > 1
+          ? Effect.void
+          : Effect.as(
+              Effect.promise(() => w.run(later, set)),
+              outcomeOfFirst,
+            ),
+      )
+      return { w, ran, earlier, later }
+    }
+
+    it("leaves the later key in the record when it finishes", async () => {
+      const { w, ran, earlier, later } = await overtaken(undefined)
+      await w.run(earlier, set)
+      await w.run(later, set)
+      expect(ran).toEqual(["1", "2"])
+    })
+
+    it("fails rather than go on with the task", async () => {
+      const { w, ran, earlier, later } = await overtaken(Task.waiting("slow", { after: 1 }))
+      expect(await w.fails(earlier, set)).toMatchObject({
+        _tag: "Conflict",
+        message: expect.stringContaining('the once task "migrate" is left to it'),
+      })
+      await w.run(later, set)
+      expect(ran).toEqual(["1", "2"])
+    })
+
+    it("starts over only if its host goes on with it", async () => {
+      const { w, ran, earlier } = await overtaken(Task.waiting("slow"))
+      let { status } = await w.reconcile(earlier, set)
+      status = (await w.reconcile(earlier, { ...set, status })).status
+      expect([status.state, ran]).toEqual(["Running", ["1", "2"]])
+      expect((await w.run(earlier, { ...set, status })).status.state).toBe("Complete")
+      expect(ran).toEqual(["1", "2", "1"])
+    })
+  })
+
   describe("a wish to keep an object", () => {
     it.each([
       ["an option", [a], { keep: true }],

@@ -15,13 +15,12 @@ import {
   withSettledMessage,
 } from "../model/status/transitions.ts"
 import type { Placed } from "../model/task/model.ts"
-import { done, type Outcome, type Waiting, waiting } from "../model/task/Outcome.ts"
+import { type Outcome, type Waiting, waiting } from "../model/task/Outcome.ts"
 import { type Progress, resumeProgress, saveProgress } from "../model/task/Progress.ts"
 import { kindOf, type Task } from "../tasks/table.ts"
-import { withoutOwnerCheck } from "../writer/OwnerCheck.ts"
 import { execute } from "./execute.ts"
+import { executeOnce } from "./executeOnce.ts"
 import type { Execution } from "./Execution.ts"
-import { releaseUnwanted } from "./releaseUnwanted.ts"
 import { countTaskPass } from "./metrics.ts"
 import { explain } from "./timeouts.ts"
 
@@ -114,28 +113,13 @@ export class Attempts<E, R> {
   /** One pass of a task, with what the set's record needs before and after it. */
   #attempt(
     placed: Placed<Task<E, R>>,
-    { once, state }: TaskStatus,
+    { once: key }: TaskStatus,
     progress: Progress,
   ): Effect.Effect<Outcome, E | KubeplanError, R> {
-    const { path } = placed
-    return Effect.gen({ self: this }, function* () {
-      const inventory = yield* this.#prepare(placed)
-      if (once === undefined || !inventory) return yield* execute(this.#execution, placed, progress)
-      // The record may have come from a cache, or another replica may have finished the task since.
-      if (state !== "Waiting") yield* inventory.refresh
-      if (inventory.history.finishedKey(path) === once) return done
-      const isStatusWrong = this.#reported.get(path)?.state === "Done"
-      const isRecorded = yield* inventory.history.recordBegun(path, once, { isStatusWrong })
-      // A record that cannot be written may be out of date, so the status is believed.
-      if (isStatusWrong && !isRecorded) return done
-      const outcome = yield* execute(this.#execution, placed, progress)
-      if (outcome._tag === "Waiting") return outcome
-      releaseUnwanted(inventory, placed, {
-        progress,
-        namespace: this.#execution.settings.namespace,
-      })
-      yield* Effect.uninterruptible(withoutOwnerCheck(inventory.history.recordFinished(path, once)))
-      return outcome
+    return Effect.flatMap(this.#prepare(placed), (inventory) => {
+      if (key === undefined || !inventory) return execute(this.#execution, placed, progress)
+      const isStatusWrong = this.#reported.get(placed.path)?.state === "Done"
+      return executeOnce(this.#execution, placed, { inventory, key, progress, isStatusWrong })
     })
   }
 

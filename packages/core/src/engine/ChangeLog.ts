@@ -23,6 +23,7 @@ export class ChangeLog {
   readonly #tasks: ReadonlyArray<TaskSummary>
   readonly #namespace: string
   readonly #byTask: Map<string, Map<string, Change | undefined>>
+  readonly #writes = new Map<string, number>()
   /** The values of Secrets that custom tasks applied or read. */
   readonly #secrets = new Set<string>()
   /** By task path, what it has read from a Secret or made of that. These are hidden at any length. */
@@ -66,6 +67,11 @@ export class ChangeLog {
         if (reason !== undefined) this.notYetKnown.push({ task: path, reason })
       },
     }
+  }
+
+  /** How many writes of objects the task has reported so far. */
+  writesBy(path: string): number {
+    return this.#writes.get(path) ?? 0
   }
 
   /** For a Secret that a custom task has read or written. Our own records hold mostly names. */
@@ -116,6 +122,7 @@ export class ChangeLog {
   }
 
   #report(task: string, { ref, identity }: Target, latest: Action, reason?: string): void {
+    if (isWrite(latest)) this.#writes.set(task, this.writesBy(task) + 1)
     const changes = this.#byTask.get(task)
     const action = actionAfter(changes?.get(identity)?.action, latest)
     if (!action) return

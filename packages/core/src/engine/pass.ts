@@ -46,8 +46,11 @@ export const makePass = Effect.fnUntraced(function* <E, R>(
   // A superseded run finishes without deleting, but the other revision may have undone its work.
   // So it is not complete. If its host still has this plan at the next pass, it starts over.
   const startsOver =
-    attempts.isBehind && [...attempts.statuses.values()].every(({ state }) => state === "Done")
+    attempts.isBehind &&
+    (execution.inventory.overtaken !== undefined ||
+      [...attempts.statuses.values()].every(({ state }) => state === "Done"))
   if (startsOver) {
+    execution.inventory.overtaken = undefined
     execution.inventory.hasRecordedRevision = false
     for (const placed of execution.tasks) {
       const status = attempts.statuses.get(placed.path)

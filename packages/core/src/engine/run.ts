@@ -73,7 +73,9 @@ const loop = Effect.fnUntraced(function* <E, R, E2, R2>(
     mode = { isContinued: true }
     if (status.state === "Complete") return status
 
-    if (execution.inventory.staleOwner) return yield* execution.inventory.staleOwner
+    const { staleOwner, overtaken } = execution.inventory
+    const superseded = staleOwner ?? overtaken
+    if (superseded) return yield* superseded
     now = yield* Clock.currentTimeMillis
     const fatal = failures.fatalAfter(last, now)
     if (fatal) return yield* Effect.fail(fatal.error)

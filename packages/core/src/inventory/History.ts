@@ -11,7 +11,7 @@ export interface History {
   /**
    * Writes, before a run-once task begins with a new key, that the earlier key no longer counts as
    * finished. If the saved status wrongly calls the task done, the record goes on contradicting it.
-   * It says whether it has written that.
+   * It says whether it has written that. A run that has been superseded fails with `Conflict` instead.
    */
   readonly recordBegun: (
     path: string,
@@ -20,8 +20,18 @@ export interface History {
   ) => Effect.Effect<boolean, RecordError>
   /** Notes that a task has applied a Job under its first key, so that a second key can tell. */
   readonly noteFirstKey: (path: string, key: string) => void
-  /** Writes at once that a run-once task has finished. After an outage, the note is kept for later. */
-  readonly recordFinished: (path: string, key: string) => Effect.Effect<void>
+  /** Notes that a task has changed objects, which undoes what it has meanwhile done under another key. */
+  readonly noteWrites: (path: string, key: string) => void
+  /**
+   * Writes at once that a run-once task has finished, unless a later run has gone on to another key.
+   * After an outage, the note is kept for later. A task with objects has not finished if an earlier
+   * run has come in between, and then this gives `false`.
+   */
+  readonly recordFinished: (
+    path: string,
+    key: string,
+    options: { readonly hasObjects: boolean; readonly entryAtStart: string | undefined },
+  ) => Effect.Effect<boolean>
   /** Copies finished keys from a status, for the tasks that the record knows nothing of. */
   readonly seedFinished: (keys: ReadonlyMap<string, string>) => Effect.Effect<void>
 
@@ -47,7 +57,8 @@ export const NO_HISTORY: History = {
   hasBegunOther: () => false,
   recordBegun: () => Effect.succeed(false),
   noteFirstKey: () => {},
-  recordFinished: () => Effect.void,
+  noteWrites: () => {},
+  recordFinished: () => Effect.succeed(true),
   seedFinished: () => Effect.void,
   resultOf: () => undefined,
   recordResult: (_, result) => Effect.succeed(result),

@@ -120,6 +120,8 @@ export interface InventorySource {
   hasRecordedRevision: boolean
   /** Set once the run's owner has turned out to be out of date. No later pass can change that. */
   staleOwner: Conflict | undefined
+  /** Set when a run-once task was not run, since a later run has superseded this one. */
+  overtaken?: Conflict | undefined
 }
 
 /** For a run without a set. It knows no members, and remembers wants only while the run lasts. */

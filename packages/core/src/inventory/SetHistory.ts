@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import { persistenceOf } from "../model/errors/classify.ts"
+import { Conflict } from "../model/errors/cluster.ts"
 import type { Owner } from "../model/set/identity.ts"
 import type { History } from "./History.ts"
 import { currentRecord, isBehind, type Parts } from "./Parts.ts"
@@ -12,6 +13,10 @@ const unfinished = (key: string): string => `\0begun ${key}`
 
 /** The same, while the saved status calls the task done. It counts as another key's beginning. */
 const contradicting = (key: string): string => `\0again ${key}`
+
+/** Whether the record's entry speaks of some other key, finished or begun. */
+const isOfOther = (known: string | undefined, key: string): boolean =>
+  known !== undefined && ![key, unfinished(key), contradicting(key)].includes(known)
 
 /** The history that a set's record keeps. */
 export class SetHistory implements History {
@@ -76,6 +81,11 @@ export class SetHistory implements History {
     return isAnothers ? undefined : record
   }
 
+  /** Whether the record has passed to a later owner of the same name. */
+  #isNamesakes(record: SetRecord): boolean {
+    return this.#parts.owner.isStale(record) && record.owner?.uid !== this.#owner?.state.uid
+  }
+
   hasBegunOther(path: string, key: string): boolean {
     const known = this.finishedKey(path)
     return known !== undefined && known !== key && known !== unfinished(key)
@@ -87,23 +97,51 @@ export class SetHistory implements History {
     { isStatusWrong }: { readonly isStatusWrong: boolean },
   ): Effect.Effect<boolean, RecordError> {
     if (!this.hasBegunOther(path, key)) return Effect.succeed(false)
-    const applier = { plan: this.#parts.settings.plan, task: path }
+    const { store, settings, owner, source } = this.#parts
+    const applier = { plan: settings.plan, task: path }
     const id = finishedId(applier.plan, path)
-    const note = (draft: SetRecord): boolean => {
+    const note = (draft: SetRecord): boolean | "overtaken" => {
+      if (this.#isOvertaken(draft, path, key)) return "overtaken"
       // Another replica may have finished it meanwhile.
       const known = draft.finished.get(id)
-      if (this.#parts.owner.isStale(draft) || known === undefined || known === key) return false
-      if (known !== unfinished(key) && known !== contradicting(key)) draft.markJobsSpent(applier)
+      if (owner.isStale(draft) || known === undefined || known === key) return false
+      if (isOfOther(known, key)) draft.markJobsSpent(applier)
       draft.finished.set(id, isStatusWrong ? contradicting(key) : unfinished(key))
       draft.changed = true
       return true
     }
-    // Where the record cannot be written at all, the status alone has to remember.
-    return Effect.catchIf(
-      Effect.map(this.#parts.store.edit(note), ([isNoted]) => isNoted),
-      (error) => persistenceOf(error) !== "transient",
-      () => Effect.succeed(false),
+    const detail = `a run of another revision has started since, so the once task "${path}" is left to it`
+    return store.edit(note).pipe(
+      Effect.flatMap(([outcome]) => {
+        if (outcome !== "overtaken") return Effect.succeed(outcome)
+        source.overtaken = new Conflict({ subject: store.set.record, detail })
+        return Effect.fail(source.overtaken)
+      }),
+      // Where the record cannot be written at all, the status alone has to remember.
+      Effect.catchIf(
+        (error) => persistenceOf(error) !== "transient",
+        () => Effect.succeed(false),
+      ),
     )
+  }
+
+  /** Until a run has recorded its own revision, the one in the record is an earlier run's. */
+  #isOvertaken(record: SetRecord, path: string, key: string): boolean {
+    const { settings, source, owner } = this.#parts
+    return (
+      isOfOther(record.finished.get(finishedId(settings.plan, path)), key) &&
+      ((source.hasRecordedRevision && record.isSuperseded(settings)) || owner.isStale(record))
+    )
+  }
+
+  noteWrites(path: string, key: string): void {
+    const { store, settings } = this.#parts
+    const note = (draft: SetRecord): void => {
+      if (this.#isNamesakes(draft) || !this.#isOvertaken(draft, path, key)) return
+      draft.finished.set(finishedId(settings.plan, path), unfinished(key))
+      draft.changed = true
+    }
+    store.defer(note, { canWait: true })
   }
 
   noteFirstKey(path: string, key: string): void {
@@ -119,22 +157,32 @@ export class SetHistory implements History {
     if (isDue(currentRecord(this.#parts))) this.#parts.store.defer(note, { canWait: true })
   }
 
-  recordFinished(path: string, key: string): Effect.Effect<void> {
+  recordFinished(
+    path: string,
+    key: string,
+    { hasObjects, entryAtStart }: Parameters<History["recordFinished"]>[2],
+  ): Effect.Effect<boolean> {
     const { store, settings, owner, source } = this.#parts
-    const note = (draft: SetRecord): void => {
+    const id = finishedId(settings.plan, path)
+    const note = (draft: SetRecord): boolean => {
       const isTornDown = source.hasRecordedRevision && !draft.latestRevisions.get(settings.plan)
-      if (isTornDown || (owner.isStale(draft) && draft.owner?.uid !== this.#owner?.state.uid))
-        return
+      if (isTornDown || this.#isNamesakes(draft) || this.#isOvertaken(draft, path, key)) return true
+      const known = draft.finished.get(id)
+      const hasOtherRun = known !== entryAtStart && isOfOther(known, key)
+      if (hasObjects && hasOtherRun && source.hasRecordedRevision) return false
       if (!owner.isStale(draft)) owner.record(draft)
-      draft.finished.set(finishedId(settings.plan, path), key)
+      draft.finished.set(id, key)
       draft.changed = true
+      return true
     }
     // Where the record cannot be written at all, the status alone has to remember.
-    return Effect.catch(Effect.asVoid(store.edit(note)), (error) =>
-      Effect.sync(() =>
-        persistenceOf(error) === "transient" ? store.defer(note, { canWait: false }) : undefined,
-      ),
-    )
+    return Effect.match(store.edit(note), {
+      onSuccess: ([isFinished]) => isFinished,
+      onFailure(error) {
+        if (persistenceOf(error) === "transient") store.defer(note, { canWait: false })
+        return true
+      },
+    })
   }
 
   seedFinished(keys: ReadonlyMap<string, string>): Effect.Effect<void> {

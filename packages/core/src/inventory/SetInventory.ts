@@ -168,8 +168,7 @@ export class SetInventory implements Inventory {
 
   recordRefused({ identity }: Target): void {
     this.#note((draft) => {
-      const member = draft.members.get(identity)
-      if (member && member.uid === undefined) draft.put({ ...member, refused: true })
+      if (draft.members.get(identity)?.uid === undefined) draft.amend(identity, { refused: true })
     })
   }
 

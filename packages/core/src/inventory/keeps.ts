@@ -1,5 +1,5 @@
-import { isKept } from "../model/apply/keep.ts"
 import type { Member } from "../model/set/Member.ts"
+import { asksToKeep } from "../model/task/PlanIndex.ts"
 import type { Settings } from "../model/task/Settings.ts"
 import type { SetRecord } from "./SetRecord.ts"
 
@@ -27,7 +27,7 @@ export function keepersBut({ keptBy = [] }: Member, plan: string): Member["keptB
 /** `undefined` if no task of the plan applies the member, so that an earlier wish stands. */
 function wishOf({ ref, appliers }: Member, { plan, index }: Settings): boolean | undefined {
   const mentions = index.mentions(ref)
-  if (mentions.some(({ task, manifest }) => task.options.keep || isKept(manifest))) return true
+  if (mentions.some(asksToKeep)) return true
   const holders = appliers.flatMap((it) => (it.plan === plan && index.task(it.task)) || [])
   if (holders.some(({ options }) => options.keep)) return true
   return holders.length > 0 || mentions.some(({ role }) => role === "wants") ? false : undefined

@@ -11,6 +11,9 @@ export interface Mention {
   readonly role: "wants" | "drops" | "other"
 }
 
+export const asksToKeep = ({ task, manifest }: Mention): boolean =>
+  !!task.options.keep || isKept(manifest)
+
 /** Finds what a plan says about an object, without walking the plan for each one. */
 export class PlanIndex {
   /** Some task may delete what is no longer wanted. */
@@ -62,8 +65,7 @@ export class PlanIndex {
 
   /** The path of the task that asks to keep the object, by its option or in its manifest. */
   keeper(ref: ObjectRef): string | undefined {
-    const mention = this.mentions(ref).find((it) => it.task.options.keep || isKept(it.manifest))
-    return mention?.task.path ?? this.#keptByCustom.get(identityOf(ref))
+    return this.mentions(ref).find(asksToKeep)?.task.path ?? this.#keptByCustom.get(identityOf(ref))
   }
 
   /** A custom task says what it keeps only as it runs. Its kinds may be unknown, so both scopes count. */
