@@ -2,21 +2,24 @@ import type { KubeObject } from "../object/KubeObject.ts"
 import { KEEP } from "../object/marks.ts"
 
 /** The marks by which we, Helm, Argo CD and Flux are told not to delete an object. */
-const KEEP_MARKS: ReadonlyArray<readonly [key: string, value: RegExp]> = [
-  [KEEP, /^true$/],
-  ["helm.sh/resource-policy", /^\s*keep\s*$/i],
-  ["argocd.argoproj.io/sync-options", /(^|,)\s*(Prune|Delete)=(false|confirm)\s*(,|$)/],
-  ["kustomize.toolkit.fluxcd.io/prune", /^disabled$/i],
-  ["kustomize.toolkit.fluxcd.io/reconcile", /^disabled$/i],
+const KEEP_MARKS: ReadonlyArray<{ key: string; value: RegExp; isAlsoLabel?: true }> = [
+  { key: KEEP, value: /^true$/ },
+  { key: "helm.sh/resource-policy", value: /^\s*keep\s*$/i },
+  {
+    key: "argocd.argoproj.io/sync-options",
+    value: /(^|,)\s*(Prune|Delete)=(false|confirm)\s*(,|$)/,
+  },
+  { key: "kustomize.toolkit.fluxcd.io/prune", value: /^disabled$/i, isAlsoLabel: true },
+  { key: "kustomize.toolkit.fluxcd.io/reconcile", value: /^disabled$/i, isAlsoLabel: true },
 ]
 
-/** The key of the mark that keeps this object. Flux reads its own from labels too. */
+/** The key of the mark that keeps this object. */
 export function keepMarkOf({ metadata: { annotations, labels } }: KubeObject): string | undefined {
-  return KEEP_MARKS.find(
-    ([key, value]) =>
-      value.test(annotations?.[key] ?? "") ||
-      (key.includes(".fluxcd.io/") && value.test(labels?.[key] ?? "")),
-  )?.[0]
+  for (const { key, value, isAlsoLabel } of KEEP_MARKS) {
+    const [annotation, label] = [annotations?.[key], isAlsoLabel ? labels?.[key] : undefined]
+    if ((annotation && value.test(annotation)) || (label && value.test(label))) return key
+  }
+  return undefined
 }
 
 export const isKept = (object: KubeObject): boolean => keepMarkOf(object) !== undefined

@@ -21,6 +21,7 @@ export class PlanIndex {
   readonly #tasks: ReadonlyMap<string, TaskSummary>
   readonly #namespace: string
   #keptByCustom = new Map<string, string>()
+  #keepsAny: boolean | undefined
   #byName: ReadonlyMap<string, ReadonlyArray<Mention>> | undefined
   #anywhere: ReadonlyMap<string, ReadonlyArray<Mention>> | undefined
 
@@ -65,7 +66,10 @@ export class PlanIndex {
 
   /** The path of the task that asks to keep the object, by its option or in its manifest. */
   keeper(ref: ObjectRef): string | undefined {
-    return this.mentions(ref).find(asksToKeep)?.task.path ?? this.#keptByCustom.get(identityOf(ref))
+    this.#keepsAny ??= [...this.#tasks.values()].flatMap(mentionsIn).some(asksToKeep)
+    const mention = this.#keepsAny ? this.mentions(ref).find(asksToKeep) : undefined
+    if (mention || this.#keptByCustom.size === 0) return mention?.task.path
+    return this.#keptByCustom.get(identityOf(ref))
   }
 
   /** A custom task says what it keeps only as it runs. Its kinds may be unknown, so both scopes count. */

@@ -26,6 +26,7 @@ import { DeadWebhooks } from "./deadWebhooks.ts"
 import { awaitDefinitions } from "./definitions.ts"
 import { locateDesired } from "./desired.ts"
 import { withoutFinishedJob } from "./finishedJobs.ts"
+import { reportIfIntact } from "./intact.ts"
 import { isAwaited, needsBody } from "./reading.ts"
 import { awaitRestartSources, withRestartMarks } from "./restartOn.ts"
 
@@ -133,7 +134,13 @@ const sendAll = Effect.fnUntraced(function* (
     for (const entry of yield* readAndCheck(scope, users)) before.set(...entry)
     const marked = yield* withRestartMarks(scope, stage)
     if ("_tag" in marked) return marked
-    yield* settleAll(marked, (item) =>
+    const due: Array<Desired> = []
+    for (const item of marked) {
+      const seen = before.get(item.identity)
+      if (seen && reportIfIntact(scope, item, seen)) live.set(item.identity, seen)
+      else due.push(item)
+    }
+    yield* settleAll(due, (item) =>
       dead.tolerate(sendOne(scope, item, before.get(item.identity), live)),
     )
     if (stage[0]?.stage !== Stage.definitions || scope.settings.preview || dead.error) continue
