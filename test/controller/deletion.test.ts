@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { Forbidden, Unavailable } from "kubeplan"
-import { Plan, Task } from "kubeplan/promise"
+import { Plan, Task, Value } from "kubeplan/promise"
 import {
   app,
   clusterRole,
@@ -58,6 +58,43 @@ it("spares what the last spec keeps, although no pass has seen that spec", async
   expect(left()).toEqual(["Secret"])
 })
 
+it("spares what an annotation of the owner keeps, which raises no generation", async () => {
+  const keeping = ({ metadata }) =>
+    planOf(Task.apply("all", [clusterRole("shop")], { keep: !!metadata.annotations?.keep }))
+  const { cluster, running, start, gone, left, annotate } = await deployed({ plan: keeping })
+  await running.close()
+  annotate({ keep: "yes" }, shop)
+  cluster.delete(shop)
+  await start()
+  await gone(shop)
+  expect(left()).toContain("ClusterRole")
+})
+
+it("spares what the last spec keeps inside a value, and waits until it can read that", async () => {
+  const marked = (keep) => ({ annotations: keep ? { "kubeplan.dev/keep": "true" } : {} })
+  const keeping = ({ spec }) =>
+    planOf(
+      Task.apply("all", [
+        Value.map(
+          Value.from(namespace, () => true),
+          () => configMap("data", {}, marked(spec.keep)),
+        ),
+      ]),
+    )
+  const { cluster, running, start, gone, left } = await deployed({ plan: keeping })
+  await running.close()
+  cluster.patch(shop, { spec: { keep: true } })
+  cluster.delete(shop)
+  const outage = cluster.fail({ kind: "Namespace", verb: "get", as: 503 })
+  await start()
+  await cluster.advance("1 minute")
+  expect(cluster.get(shop)).toBeDefined()
+  outage.clear()
+  await gone(shop)
+  await cluster.advance("1 minute")
+  expect(left()).toContain("ConfigMap")
+})
+
 describe("when plan() throws for the last spec", () => {
   const subject = { apiVersion: "v1", kind: "ConfigMap", name: "settings" }
   const outage = new Unavailable({ subject, detail: "it is down" })
@@ -84,7 +121,10 @@ describe("when plan() throws for the last spec", () => {
     if (isSeen) await reaches("Stalled", "True", shop)
     cluster.delete(shop)
     await cluster.advance("5 minutes")
-    expect(cluster.get(shop)).toBeDefined()
+    expect(conditionOf(cluster.get(shop), "Ready")).toMatchObject({
+      status: "False",
+      message: expect.stringContaining("the teardown waits"),
+    })
     expect(events("Warning").filter((it) => it.includes("the teardown waits"))).toHaveLength(1)
     state.isThrowing = false
     await gone(shop)
@@ -93,17 +133,18 @@ describe("when plan() throws for the last spec", () => {
   })
 
   it("an error of the spec does not hold the owner", async () => {
-    const { cluster, gone, left } = await deployed(throwing(new Error("bad spec")).definition)
+    const { cluster, gone, left, problems } = await deployed(throwing(new Error("bad")).definition)
     cluster.patch(shop, { spec: { keep: true } })
     cluster.delete(shop)
     await gone(shop)
     await cluster.advance("1 minute")
     expect(left()).toEqual([])
+    expect(problems().at(-1).message).toContain("cannot tell what the last spec keeps")
   })
 
-  it("a refusal does not hold an owner whose plan has never run", async () => {
+  it.each([outage, refusal])("$_tag does not hold an owner without members", async (error) => {
     const owner = app("shop", { keep: true })
-    const { cluster, start, reaches } = scene(throwing(refusal).definition, { objects: [owner] })
+    const { cluster, start, reaches } = scene(throwing(error).definition, { objects: [owner] })
     await start()
     await reaches("Stalled", "True")
     cluster.delete(owner)

@@ -5,6 +5,7 @@ import { gateScenarios } from "./scenarios/gate.ts"
 import { combinationScenarios } from "./scenarios/combinations.ts"
 import { kindScenarios } from "./scenarios/kinds.ts"
 import { largePlanScenarios } from "./scenarios/largePlans.ts"
+import { laterRunScenarios } from "./scenarios/laterRuns.ts"
 import { setScenarios } from "./scenarios/sets.ts"
 import { waitingScenarios } from "./scenarios/waiting.ts"
 import { writerScenarios } from "./scenarios/writers.ts"
@@ -12,12 +13,14 @@ import { openWorld } from "./world.ts"
 
 describe("the engine on the fake", () => {
   const open = () => openWorld(fakeCluster())
+  const openManual = () => openWorld(fakeCluster({ workloads: "manual", time: "real" }))
   kindScenarios(open)
   setScenarios(open)
   largePlanScenarios(open)
   gateScenarios(open)
-  completionScenarios(() => openWorld(fakeCluster({ workloads: "manual", time: "real" })))
+  completionScenarios(openManual)
   writerScenarios(open)
   combinationScenarios(open)
-  waitingScenarios(() => openWorld(fakeCluster({ workloads: "manual", time: "real" })))
+  waitingScenarios(openManual)
+  laterRunScenarios(openManual)
 })

@@ -5,6 +5,7 @@ import { gateScenarios } from "./scenarios/gate.ts"
 import { combinationScenarios } from "./scenarios/combinations.ts"
 import { kindScenarios } from "./scenarios/kinds.ts"
 import { largePlanScenarios } from "./scenarios/largePlans.ts"
+import { laterRunScenarios } from "./scenarios/laterRuns.ts"
 import { setScenarios } from "./scenarios/sets.ts"
 import { waitingScenarios } from "./scenarios/waiting.ts"
 import { writerScenarios } from "./scenarios/writers.ts"
@@ -24,4 +25,5 @@ describeOnRealServer("the engine on a bare API server", {}, (plane) => {
   largePlanScenarios(opener(plane))
   completionScenarios(opener(plane))
   waitingScenarios(opener(plane))
+  laterRunScenarios(opener(plane))
 })

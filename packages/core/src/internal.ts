@@ -7,7 +7,7 @@ export * from "./cluster/Transport.ts"
 export { fieldChanges } from "./model/diff/fields.ts"
 export {
   isError,
-  isRefusal,
+  leavesDoubt,
   messageOf,
   mostDecisive,
   persistenceOf,

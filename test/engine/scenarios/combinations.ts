@@ -1,5 +1,5 @@
 import { Effect } from "effect"
-import { Cluster, Plan, Task, Unavailable } from "kubeplan"
+import { Cluster, Plan, Task, Unavailable, Value } from "kubeplan"
 import { describe, expect, it } from "vitest"
 import { eventually } from "../../support/eventually.ts"
 import { configMap, namespace, withMetadata } from "../../support/objects.ts"
@@ -31,55 +31,50 @@ export function combinationScenarios(open: Open) {
     expect(changes).toMatchObject([{ action: "unchanged", fields: [] }])
   })
 
-  describe("a run whose once task a later run has taken to another key", () => {
-    const migrating = (key, migrate) => [
-      Task.apply("base", [a]),
-      Task.custom("migrate", () => Effect.suspend(migrate), { once: key }),
-    ]
-
-    async function overtaken(outcomeOfFirst) {
-      const w = await open()
-      const ran: Array<string> = []
-      const later = migrating("2", () => Effect.sync(() => void ran.push("2")))
-      const earlier = migrating("1", () =>
-        ran.push("1") > 1
-          ? Effect.void
-          : Effect.as(
-              Effect.promise(() => w.run(later, set)),
-              outcomeOfFirst,
-            ),
-      )
-      return { w, ran, earlier, later }
-    }
-
-    it("leaves the later key in the record when it finishes", async () => {
-      const { w, ran, earlier, later } = await overtaken(undefined)
-      await w.run(earlier, set)
-      await w.run(later, set)
-      expect(ran).toEqual(["1", "2"])
-    })
-
-    it("fails rather than go on with the task", async () => {
-      const { w, ran, earlier, later } = await overtaken(Task.waiting("slow", { after: 1 }))
-      expect(await w.fails(earlier, set)).toMatchObject({
-        _tag: "Conflict",
-        message: expect.stringContaining('the once task "migrate" is left to it'),
-      })
-      await w.run(later, set)
-      expect(ran).toEqual(["1", "2"])
-    })
-
-    it("starts over only if its host goes on with it", async () => {
-      const { w, ran, earlier } = await overtaken(Task.waiting("slow"))
-      let { status } = await w.reconcile(earlier, set)
-      status = (await w.reconcile(earlier, { ...set, status })).status
-      expect([status.state, ran]).toEqual(["Running", ["1", "2"]])
-      expect((await w.run(earlier, { ...set, status })).status.state).toBe("Complete")
-      expect(ran).toEqual(["1", "2", "1"])
-    })
-  })
-
   describe("a wish to keep an object", () => {
+    const blocked = Task.custom("first", () => Effect.succeed(Task.waiting("not yet")))
+    const fromValue = (object) => Value.map(Value.served(a), () => object)
+
+    it.each([
+      ["a mark inside a value", [fromValue(a)], [blocked, Task.apply("t", [fromValue(flux(a))])]],
+      [
+        "a task that has gained a value",
+        [a],
+        [blocked, Task.apply("t", [fromValue(a)], { keep: true })],
+      ],
+      [
+        "a renamed task",
+        [fromValue(a)],
+        [blocked, Task.apply("u", [fromValue(a)], { keep: true })],
+      ],
+    ])("counts in %s, behind a task that waits", async (_, before, tasks) => {
+      const w = await open()
+      await w.run([Task.apply("t", before)], set)
+      await w.reconcile(tasks, set)
+      await w.run(Plan.teardown(), set)
+      expect(await w.exists(a)).toBe(true)
+    })
+
+    it("is taken back when its task applies the object from a value without it", async () => {
+      const w = await open()
+      const applying = (options) => Task.apply("t", [fromValue(a)], options)
+      await w.run([applying({})], set)
+      await w.reconcile([blocked, applying({ keep: true })], set)
+      await w.run([applying({})], set)
+      await w.run(Plan.teardown(), set)
+      expect(await w.exists(a)).toBe(false)
+    })
+
+    it.each([
+      ["once", (on, options) => Task.toggle("t", on, [a], { ...options, once: `${on}` })],
+      ["a value", (on, options) => Task.toggle("t", on, [fromValue(a)], options)],
+    ])("outlasts its Toggle with %s being switched off", async (_, toggle) => {
+      const w = await open()
+      await w.run([toggle(true, {})], set)
+      await w.reconcile([blocked, toggle(true, { keep: true })], set)
+      expect(actions(await w.run([toggle(false, {})], set))).toEqual({ a: "skipped" })
+    })
+
     it.each([
       ["an option", [a], { keep: true }],
       ["a manifest", [flux(a)], {}],

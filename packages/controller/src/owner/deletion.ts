@@ -36,8 +36,8 @@ export const deleteOwner = Effect.fnUntraced(function* (
   if (!finalizers.includes(form.finalizer)) return { result: "done" }
   const doubt = yield* honourLastSpec(pass, owner)
   if (doubt) {
-    const message = `the teardown waits until it is known what the last spec keeps: ${doubt.message}`
-    yield* reportProblems(pass, owner, [{ reason: doubt.reason, message }], { isWhole: true })
+    yield* reportProblems(pass, owner, [doubt], { isWhole: true })
+    yield* writeStatus(pass, owner, { conditions: notReady("Stalled", doubt), isUnobserved: true })
     return { result: "error", backsOff: true }
   }
 

@@ -1,9 +1,9 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
-import type { Cluster, ClusterError, KubeObject } from "kubeplan"
-import { isRefusal, numberAt, persistenceOf, recordKeeps, stringAt, valueAt } from "#core"
+import { type Cluster, type KubeObject, Plan } from "kubeplan"
+import { leavesDoubt, numberAt, recordKeeps, stringAt } from "#core"
 import { checkSpec } from "./checkSpec.ts"
-import { storedCondition } from "./conditions.ts"
+import { type Problem, storedCondition } from "./conditions.ts"
 import type { OwnerPass } from "./OwnerPass.ts"
 import { buildPlan, type NotRun } from "./runPlan.ts"
 
@@ -13,30 +13,38 @@ import { buildPlan, type NotRun } from "./runPlan.ts"
  * if there is no telling yet what it keeps.
  */
 export const honourLastSpec = Effect.fnUntraced(function* (
-  { definition: { form }, fieldManager }: OwnerPass,
+  pass: OwnerPass,
   owner: KubeObject,
-): Effect.fn.Return<NotRun | undefined, ClusterError, Cluster> {
-  if (isHonoured(owner)) return undefined
-  const hasRun = valueAt(owner, "status", "plan") !== undefined
-  // A refusal may last for ever, so it must not hold an owner whose plan has never run.
-  const leavesDoubt = (error: unknown): boolean =>
-    persistenceOf(error) === "transient" || (hasRun && isRefusal(error))
-  const built = yield* Effect.result(
-    Effect.andThen(checkSpec(form, owner), buildPlan(owner, { name: "plan", build: form.plan })),
-  )
-  // A spec that gives no valid plan must not block the deletion. The teardown reports a bad record.
-  if (Result.isFailure(built)) return leavesDoubt(built.failure.thrown) ? built.failure : undefined
-  const revision = `${owner.metadata.generation}`
-  const recorded = yield* Effect.result(
-    recordKeeps(built.success, { owner, fieldManager, revision }),
-  )
-  if (Result.isSuccess(recorded) || !leavesDoubt(recorded.failure)) return undefined
-  return { reason: recorded.failure._tag, message: recorded.failure.message, backsOff: true }
+): Effect.fn.Return<Problem | undefined, never, Cluster> {
+  // The deletion raises the generation by one, and a pass reports that one only after this step.
+  const { generation = 0 } = owner.metadata
+  const lag = generation - (numberAt(owner, "status", "observedGeneration") ?? 0)
+  if (lag <= 0) return undefined
+  const recorded = yield* Effect.result(recordKeepsOfSpec(pass, owner))
+  const hasRunInFull = lag === 1 && stringAt(storedCondition(owner, "Ready"), "status") === "True"
+  if (Result.isSuccess(recorded) || hasRunInFull || (yield* hasNoMembers(owner))) return undefined
+  const { reason, message, thrown } = recorded.failure
+  if (leavesDoubt(thrown))
+    return { reason, message: `the teardown waits to learn what the last spec keeps: ${message}` }
+  // A spec that gives no valid plan must not block the deletion.
+  pass.log("warn", `the teardown cannot tell what the last spec keeps, and goes on: ${message}`)
+  return undefined
 })
 
-/** The deletion raises the generation by one, and a pass writes that one only after the step above. */
-function isHonoured(owner: KubeObject): boolean {
-  const lag =
-    (owner.metadata.generation ?? 0) - (numberAt(owner, "status", "observedGeneration") ?? 0)
-  return lag <= 0 || (lag === 1 && stringAt(storedCondition(owner, "Ready"), "status") === "True")
-}
+const recordKeepsOfSpec = Effect.fnUntraced(function* (
+  { definition: { form }, fieldManager }: OwnerPass,
+  owner: KubeObject,
+): Effect.fn.Return<void, NotRun, Cluster> {
+  yield* checkSpec(form, owner)
+  const plan = yield* buildPlan(owner, { name: "plan", build: form.plan })
+  const options = { owner, fieldManager, revision: `${owner.metadata.generation}` }
+  yield* Effect.mapError(recordKeeps(plan, options), (thrown): NotRun => {
+    return { reason: thrown._tag, message: thrown.message, backsOff: true, thrown }
+  })
+})
+
+const hasNoMembers = (owner: KubeObject): Effect.Effect<boolean, never, Cluster> =>
+  Effect.match(Plan.inspect({ owner }), {
+    onSuccess: (set) => (set?.members ?? []).every(({ state }) => state === "Missing"),
+    onFailure: () => false,
+  })

@@ -12,6 +12,8 @@ export interface StatusUpdate {
   readonly plan?: PlanStatus | undefined
   /** Ready, Reconciling and Stalled. With them, the status speaks of the owner's generation. */
   readonly conditions?: ReadonlyArray<WantedCondition> | undefined
+  /** Despite the conditions, `observedGeneration` stays as it is. */
+  readonly isUnobserved?: boolean | undefined
   readonly paused?: WantedCondition | undefined
   readonly own?: OwnFields | undefined
 }
@@ -78,9 +80,10 @@ export const writeStatus = Effect.fnUntraced(function* (
   const fields: JsonRecord = {
     ...own,
     plan: plan ?? stored["plan"],
-    observedGeneration: update.conditions
-      ? owner.metadata.generation
-      : stored["observedGeneration"],
+    observedGeneration:
+      update.conditions && !update.isUnobserved
+        ? owner.metadata.generation
+        : stored["observedGeneration"],
   }
   const now = yield* Clock.currentTimeMillis
   const conditions = conditionsAfter(owner, update, { owned, now })

@@ -26,6 +26,8 @@ import { explain } from "./timeouts.ts"
 
 interface PassFacts {
   readonly retryFailed?: boolean
+  /** The record was loaded in an earlier pass. */
+  readonly isContinued?: boolean
   /** Why the set's record could not be opened at the start of the pass. */
   readonly recordError?: RecordError | undefined
 }
@@ -38,6 +40,8 @@ export class Attempts<E, R> {
   readonly made = new Map<string, Attempt>()
   /** The pass carries on a run that another revision has superseded since its last pass. */
   isBehind = false
+  /** The set's record had another revision when the pass began. */
+  startsRevision = false
   readonly #execution: Execution<E, R>
   readonly #facts: PassFacts
   /** What the host was last told of each task. */
@@ -119,7 +123,9 @@ export class Attempts<E, R> {
     return Effect.flatMap(this.#prepare(placed), (inventory) => {
       if (key === undefined || !inventory) return execute(this.#execution, placed, progress)
       const isStatusWrong = this.#reported.get(placed.path)?.state === "Done"
-      return executeOnce(this.#execution, placed, { inventory, key, progress, isStatusWrong })
+      const isRecordOld = this.#facts.isContinued === true
+      const attempt = { inventory, key, progress, isStatusWrong, isRecordOld }
+      return executeOnce(this.#execution, placed, attempt)
     })
   }
 
@@ -137,8 +143,9 @@ export class Attempts<E, R> {
       return isOptional && recordError._tag === "Forbidden"
         ? Effect.undefined
         : Effect.fail(recordError)
+    const usesRecord = recordsRevision || !!task.options.once
     const starts =
-      recordsRevision && !source.hasRecordedRevision && use !== "revision" && use !== "check"
+      usesRecord && !source.hasRecordedRevision && use !== "revision" && use !== "check"
     if (!set || (!starts && !task.options.once)) return Effect.undefined
     return source.open.pipe(
       Effect.tap((inventory) =>

@@ -47,7 +47,9 @@ export function diff<E, R>(
     const turnOf = ({ path }: Placed): number => turns.get(path) ?? turns.size
     const tryAll = Effect.fnUntraced(function* (all: typeof tasks) {
       for (const placed of all) {
-        if (statuses.get(placed.path)?.state === "Done") continue
+        const { state, once } = statuses.get(placed.path) ?? {}
+        const isUndone = once !== undefined && inventory?.history.hasBegunOther(placed.path, once)
+        if (state === "Done" && !isUndone) continue
         const isOnce = !!placed.task.options.once
         const progress = resumeProgress({}, { isRetry: isOnce && options.retryFailed === true })
         yield* execute(execution, placed, progress)

@@ -9,6 +9,7 @@ import type { Waiting } from "../model/task/Outcome.ts"
 import { withoutOwnerCheck } from "../writer/OwnerCheck.ts"
 import type { Attempts } from "./Attempts.ts"
 import type { Execution } from "./Execution.ts"
+import { noteKeepsOfValues } from "./recordKeeps.ts"
 import { type PassMode, resume } from "./resume.ts"
 import { visitTasks } from "./visit.ts"
 
@@ -31,6 +32,13 @@ export const makePass = Effect.fnUntraced(function* <E, R>(
 ): Effect.fn.Return<PassResult<E>, never, R> {
   const attempts = yield* resume(execution, previous, mode)
   const reached = yield* visitTasks(execution, attempts, mode)
+  if (attempts.startsRevision) {
+    const notApplied = execution.settings.tasks.filter(
+      ({ path }) => !attempts.made.get(path)?.progress.applied,
+    )
+    // An outage here is no failure of any task.
+    yield* Effect.ignore(noteKeepsOfValues(execution, notApplied))
+  }
 
   const saved = yield* Effect.result(withoutOwnerCheck(execution.inventory.flush))
   if (Result.isFailure(saved)) {

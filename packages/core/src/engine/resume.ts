@@ -31,7 +31,7 @@ export const resume = Effect.fnUntraced(function* <E, R>(
   const { tasks, settings, inventory: source } = execution
   const statusesFrom = (startOver: boolean): Map<string, TaskStatus> =>
     resumed(tasks, previous, { startOver, retryFailed })
-  if (isContinued) return new Attempts(execution, statusesFrom(false), {})
+  if (isContinued) return new Attempts(execution, statusesFrom(false), { isContinued })
 
   const opened = yield* Effect.result(openIfUsed(execution, previous))
   const inventory = Result.getOrUndefined(opened)
@@ -52,6 +52,7 @@ export const resume = Effect.fnUntraced(function* <E, R>(
       : yield* Effect.result(secretsChanged(execution, statusesFrom(false)))
   startOver ||= Result.getOrElse(secrets, () => false)
   source.hasRecordedRevision = !startOver && !repair && previous?.announced === true
+  const isNewRevision = (inventory?.latestRevision() ?? settings.revision) !== settings.revision
   const staysBehind = isBehind && source.hasRecordedRevision
   const recorded = inventory
     ? yield* Effect.result(recordAhead(source, inventory, { isBehind }))
@@ -61,6 +62,7 @@ export const resume = Effect.fnUntraced(function* <E, R>(
   const now = yield* Clock.currentTimeMillis
   const attempts = new Attempts(execution, statusesFrom(startOver), { retryFailed, recordError })
   attempts.isBehind = staysBehind
+  attempts.startsRevision = isNewRevision && !staysBehind
   const { statuses } = attempts
   for (const placed of tasks) {
     const status = statuses.get(placed.path)

@@ -61,8 +61,10 @@ export interface Inventory extends Membership {
   readonly isSuperseded: Effect.Effect<boolean, RecordError>
   /** Reads the record from the server, and fails with `Conflict` if the run's owner is out of date. */
   readonly refresh: Effect.Effect<void, RecordError>
-  /** The same, if the run has an owner and has been at work since it last wrote the record. */
-  readonly confirmOwner: Effect.Effect<void, RecordError>
+  /** The same check. It asks the server only in doubt, and if the run has worked or waited since it loaded the record. */
+  readonly confirmOwner: (facts: {
+    readonly isInDoubt: boolean
+  }) => Effect.Effect<void, RecordError>
 
   /** Records a newer generation of the owner, also where that changes nothing in the plan. */
   readonly recordOwner: Effect.Effect<void, RecordError>
@@ -85,6 +87,10 @@ export interface Inventory extends Membership {
     target: Target,
     fields: Pick<Member, "isFromSecret" | "keptBy" | "isSpent">,
   ) => void
+  /** Notes that this plan asks to keep those of these objects that are members. */
+  readonly noteKept: (refs: ReadonlyArray<ObjectRef>) => void
+  /** Drops this plan's wish to keep a member, once the object has a mark or its task has decided against one. */
+  readonly settleKeep: (target: Target, path: string, live: KubeObject) => void
   /** Notes that we may not create an object, so that its entry cannot block a prune later. */
   readonly recordRefused: (target: Target) => void
   /** Notes that a task no longer wants what it applied earlier, apart from these identities. */
@@ -147,7 +153,7 @@ export function noInventory(fieldManager: string): InventorySource {
     latestRevision: () => undefined,
     isSuperseded: Effect.succeed(false),
     refresh: Effect.void,
-    confirmOwner: Effect.void,
+    confirmOwner: () => Effect.void,
     recordOwner: Effect.void,
     hasNewKeeps: () => false,
     recordStart: () => Effect.void,
@@ -158,6 +164,8 @@ export function noInventory(fieldManager: string): InventorySource {
     recordApplied: ignore,
     recordIntact: ignore,
     amend: ignore,
+    noteKept: ignore,
+    settleKeep: ignore,
     recordRefused: ignore,
     releaseAllBut(path, wanted) {
       for (const [identity, { task }] of unrecorded)

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { WriteViewpoint } from "../model/apply/Desired.ts"
+import { isKept } from "../model/apply/keep.ts"
 import type { DeleteCause } from "../model/decisions/delete.ts"
 import { keyedDigest } from "../model/object/encoding.ts"
 import type { KubeObject, OwnerReference } from "../model/object/KubeObject.ts"
@@ -11,12 +12,12 @@ import { type Applier, type Member, type Origin, sameApplier, uidTag } from "../
 import { explicitDeletions, pendingDeletions } from "./deletions.ts"
 import { applierOf, Intents, mayCreateUnlisted } from "./Intents.ts"
 import type { Deletions, IntentFacts, Inventory } from "./Inventory.ts"
-import { withNewKeeps } from "./keeps.ts"
+import { keepersBut, wishOf, withNewKeeps } from "./keeps.ts"
 import { currentRecord, isBehind, type Parts } from "./Parts.ts"
 import type { RecordEdit, RecordError } from "./RecordStore.ts"
 import { SetHistory } from "./SetHistory.ts"
 import { including, sameMember, type SetRecord } from "./SetRecord.ts"
-import { beginTeardown } from "./teardown.ts"
+import { beginTeardown, TORN_DOWN } from "./teardown.ts"
 import { covers, recoverUnlisted } from "./unlisted.ts"
 
 /** More than any plan has steps, so that positions order the plans first. */
@@ -34,9 +35,9 @@ export class SetInventory implements Inventory {
   readonly isSuperseded: Inventory["isSuperseded"]
   readonly refresh: Inventory["refresh"]
   readonly recordOwner: Inventory["recordOwner"]
-  readonly confirmOwner: Inventory["confirmOwner"]
   readonly #parts: Parts
   readonly #intents: Intents
+  #hasEndedPass = false
 
   constructor(parts: Parts) {
     const { store, owner } = parts
@@ -45,15 +46,15 @@ export class SetInventory implements Inventory {
     this.history = new SetHistory(parts)
     this.#intents = new Intents(parts)
     this.flush = Effect.andThen(
-      Effect.sync(() => this.#intents.endUnlisted()),
+      Effect.sync(() => {
+        this.#hasEndedPass = true
+        this.#intents.endUnlisted()
+      }),
       store.flush,
     )
     this.beginTeardown = Effect.andThen(
       recoverUnlisted(parts, () => true),
       beginTeardown(store, owner),
-    )
-    this.confirmOwner = Effect.suspend(() =>
-      this.set.owner && store.hasNotes ? this.refresh : Effect.void,
     )
     this.isSuperseded = Effect.map(store.fresh, (record) => isBehind(parts, record))
     this.refresh = Effect.flatMap(store.fresh, (record) => owner.check(record))
@@ -64,6 +65,12 @@ export class SetInventory implements Inventory {
 
   get #record(): SetRecord {
     return currentRecord(this.#parts)
+  }
+
+  confirmOwner({ isInDoubt }: { readonly isInDoubt: boolean }): Effect.Effect<void, RecordError> {
+    const { store, owner } = this.#parts
+    const mayBeOld = store.hasNotes || this.#hasEndedPass
+    return this.set.owner && isInDoubt && mayBeOld ? this.refresh : owner.check(this.#record)
   }
 
   member(identity: string): Member | undefined {
@@ -170,6 +177,31 @@ export class SetInventory implements Inventory {
     this.#note((draft) => {
       if (draft.members.get(identity)?.uid === undefined) draft.amend(identity, { refused: true })
     })
+  }
+
+  noteKept(refs: ReadonlyArray<ObjectRef>): void {
+    const { plan, namespace } = this.#parts.settings
+    const isNew = (member: Member | undefined): member is Member =>
+      member !== undefined && !member.keptBy?.includes(plan)
+    if (this.latestRevision() === TORN_DOWN || !refs.some((it) => isNew(this.find(it)))) return
+    this.#note((draft) => {
+      for (const member of refs.map((it) => draft.find(it, namespace)).filter(isNew))
+        draft.put({ ...member, keptBy: [...(member.keptBy ?? []), plan] })
+    })
+  }
+
+  settleKeep({ identity }: Target, path: string, live: KubeObject): void {
+    const { settings } = this.#parts
+    const member = this.member(identity)
+    if (!member?.keptBy?.includes(settings.plan)) return
+    const drop: RecordEdit = (draft) => {
+      const now = draft.members.get(identity)
+      if (now) draft.put({ ...now, keptBy: keepersBut(now, settings.plan) })
+    }
+    if (isKept(live)) this.#note(drop)
+    else if (settings.index.task(path)?.isDynamic && !this.viewpoint(identity, path).isShared) {
+      if (wishOf(member, settings) !== true) this.#unlessBehind(drop)
+    }
   }
 
   releaseAllBut(path: string, wanted: ReadonlySet<string>): void {

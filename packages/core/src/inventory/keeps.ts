@@ -24,11 +24,12 @@ export function keepersBut({ keptBy = [] }: Member, plan: string): Member["keptB
   return others.length > 0 ? others : undefined
 }
 
-/** `undefined` if no task of the plan applies the member, so that an earlier wish stands. */
-function wishOf({ ref, appliers }: Member, { plan, index }: Settings): boolean | undefined {
+/** `undefined` unless the plan itself shows how it applies the member, so that an earlier wish stands. */
+export function wishOf({ ref, appliers }: Member, { plan, index }: Settings): boolean | undefined {
   const mentions = index.mentions(ref)
   if (mentions.some(asksToKeep)) return true
   const holders = appliers.flatMap((it) => (it.plan === plan && index.task(it.task)) || [])
   if (holders.some(({ options }) => options.keep)) return true
-  return holders.length > 0 || mentions.some(({ role }) => role === "wants") ? false : undefined
+  if (holders.some(({ isDynamic }) => isDynamic)) return undefined
+  return mentions.some(({ role }) => role === "wants") ? false : undefined
 }

@@ -3,7 +3,7 @@ import type { Inventory, InventorySource } from "../../inventory/Inventory.ts"
 import { FAN_OUT } from "../../live/read.ts"
 import type { Reader } from "../../live/Reader.ts"
 import { identityOf, type ObjectRef, refOf } from "../../model/object/ref.ts"
-import { isInternal } from "../../model/value/nodes.ts"
+import { isInternal, type ValueNode } from "../../model/value/nodes.ts"
 import type { TaskValues, Wishes } from "../../tasks/TaskValues.ts"
 import type { Writer } from "../../writer/Writer.ts"
 import { Answers } from "./Answers.ts"
@@ -108,6 +108,11 @@ export class Values {
       return paths
     },
   )
+
+  /** Reads a value for a task that is not running, as it is now. */
+  readAhead(path: string, node: ValueNode): ReturnType<Evaluator["readAhead"]> {
+    return this.#evaluator.readAhead(new AttemptReads(path, this.#answers), node)
+  }
 
   /** Begins an attempt. Before a write, its writer checks cached answers against the server. */
   forTask(path: string, writer: Writer): { readonly values: TaskValues; readonly writer: Writer } {

@@ -111,10 +111,11 @@ export function persistenceOf(error: unknown): Persistence {
   return isAccessRefused(error._tag, error) ? "blocked" : PERSISTENCE[error._tag]
 }
 
-/** Whether we were not allowed to find out. */
-export const isRefusal = (error: unknown): boolean =>
-  isKubeplanError(error) &&
-  (["Forbidden", "Unauthorized"].includes(error._tag) || isAccessRefused(error._tag, error))
+/** An outage or a refusal, which says nothing of what the answer would have been. */
+export const leavesDoubt = (error: unknown): boolean =>
+  persistenceOf(error) === "transient" ||
+  (isKubeplanError(error) &&
+    (["Forbidden", "Unauthorized"].includes(error._tag) || isAccessRefused(error._tag, error)))
 
 /** Whether `reconcile` asks to be called again after this error. */
 export const isTransient = (error: unknown): boolean => persistenceOf(error) !== "permanent"

@@ -1,10 +1,8 @@
 import * as Effect from "effect/Effect"
-import { keepersBut } from "../../inventory/keeps.ts"
 import { type LiveObjects, MAX_READ_SINGLY } from "../../live/read.ts"
 import { OnApplied } from "../../model/apply/AppliedAs.ts"
 import type { Desired } from "../../model/apply/Desired.ts"
 import { hookEventsOf, isHookForLater } from "../../model/apply/helmHooks.ts"
-import { isKept } from "../../model/apply/keep.ts"
 import { policyWarnings } from "../../model/apply/policy.ts"
 import type { KubeplanError } from "../../model/errors/classify.ts"
 import type { NamespaceNotFound } from "../../model/errors/cluster.ts"
@@ -239,10 +237,7 @@ const sendOne = Effect.fnUntraced(function* (
   const current = isJob(item.ref) ? yield* withoutFinishedJob(scope, item, seen) : seen
   const object = yield* converge(scope, item, current)
   live.set(item.identity, object)
-  // The object now says itself that it is kept.
-  const member = scope.inventory.member(item.identity)
-  if (member?.keptBy && isKept(object))
-    scope.inventory.amend(item, { keptBy: keepersBut(member, scope.settings.plan) })
+  scope.inventory.settleKeep(item, scope.reporter.path, object)
   if (!isFleeting || object.metadata.deletionTimestamp) return
   const isSameJob = seen?.metadata.uid === object.metadata.uid
   jobs.set(item.identity, {

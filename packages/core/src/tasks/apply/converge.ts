@@ -91,8 +91,10 @@ const writeOnce = Effect.fnUntraced(function* (
   }
   // Either of two owners of one name may be the stale one, and only the server's record tells.
   if (seen && hasNamesakeOwner(seen, inventory.set)) yield* inventory.refresh
-  else if (mayBeAnotherRunsWork(seen, inventory.viewpoint(identity, reporter.path)))
-    yield* inventory.confirmOwner
+  else {
+    const isInDoubt = mayBeAnotherRunsWork(seen, inventory.viewpoint(identity, reporter.path))
+    yield* inventory.confirmOwner({ isInDoubt })
+  }
   if (live && predecessors.length > 0) {
     const managedFields = absorbed(live, predecessors, { fieldManager, apiVersion: ref.apiVersion })
     live = yield* writer.patchMetadata(live, { managedFields })

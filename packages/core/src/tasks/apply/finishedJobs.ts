@@ -1,8 +1,11 @@
 import * as Effect from "effect/Effect"
 import type { Desired } from "../../model/apply/Desired.ts"
+import { ownershipOf } from "../../model/decisions/ownership.ts"
 import type { KubeplanError } from "../../model/errors/classify.ts"
+import type { ClusterError } from "../../model/errors/cluster.ts"
+import { isJob } from "../../model/object/kinds.ts"
 import type { KubeObject } from "../../model/object/KubeObject.ts"
-import { describeRef } from "../../model/object/ref.ts"
+import { describeRef, refOf, targetOf } from "../../model/object/ref.ts"
 import { conditionOf } from "../../model/readiness/conditions.ts"
 import { sameApplier, uidTag } from "../../model/set/Member.ts"
 import { onceKeyOf } from "../../model/status/transitions.ts"
@@ -44,6 +47,24 @@ export const withoutFinishedJob = Effect.fnUntraced(function* (
   // One that is still running counts for the new key.
   inventory.amend(item, { isSpent: undefined })
   return live
+})
+
+/**
+ * A record that was lost and begun anew does not list the Jobs of a finished task. Unless they are
+ * listed before the task begins a new key, they would pass for that key's.
+ */
+export const listOwnJobs = Effect.fnUntraced(function* (
+  { reader, inventory, settings }: Pick<OpenScope, "reader" | "inventory" | "settings">,
+  path: string,
+  objects: ReadonlyArray<KubeObject>,
+): Effect.fn.Return<void, ClusterError> {
+  for (const job of objects.filter(isJob)) {
+    const target = targetOf({ namespace: settings.namespace, ...refOf(job) })
+    if (inventory.member(target.identity)?.uid) continue
+    const live = yield* reader.get(target.ref)
+    if (live && ownershipOf(live, inventory.viewpoint(target.identity, path), job)._tag === "Owned")
+      inventory.recordApplied(path, target, live, "owned")
+  }
 })
 
 const EARLIER_KEY = "it has finished under an earlier once key"
