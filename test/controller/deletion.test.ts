@@ -95,6 +95,19 @@ it("spares what the last spec keeps inside a value, and waits until it can read 
   expect(left()).toContain("ConfigMap")
 })
 
+it("is not held by a value that was always refused, whose task has applied nothing", async () => {
+  const copy = Value.from(namespace, () => configMap("copy"))
+  const refused = () => planOf(Task.apply("all", [configMap("data")]), Task.apply("copy", [copy]))
+  const { cluster, start, names } = scene({ plan: refused }, { objects: [shop] })
+  cluster.deny({ verb: "get", kind: "Namespace" })
+  await start()
+  await cluster.advance("10 seconds")
+  expect(names("ConfigMap", "team")).toEqual(["data"])
+  cluster.delete(shop)
+  await cluster.advance("10 seconds")
+  expect([cluster.get(shop), names("ConfigMap", "team")]).toEqual([undefined, []])
+})
+
 describe("when plan() throws for the last spec", () => {
   const subject = { apiVersion: "v1", kind: "ConfigMap", name: "settings" }
   const outage = new Unavailable({ subject, detail: "it is down" })

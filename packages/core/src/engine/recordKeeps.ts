@@ -42,7 +42,9 @@ export const noteKeepsOfValues = Effect.fnUntraced(function* (
   for (const { path, reads, options } of tasks) {
     if (!reads.objects) continue
     const read = yield* Effect.result(values.readAhead(path, reads.objects))
-    if (Result.isFailure(read) && leavesDoubt(read.failure))
+    // A refusal may last for ever, so it must not hold a deletion for a task that has applied nothing.
+    const matters = options.keep || inventory.heldBy(path).length > 0
+    if (matters && Result.isFailure(read) && leavesDoubt(read.failure))
       doubt ??= log.withoutSecrets(read.failure, path)
     const known = Result.getOrUndefined(read)
     const objects =
