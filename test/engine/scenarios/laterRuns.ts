@@ -1,5 +1,5 @@
 import { Effect } from "effect"
-import { Task } from "kubeplan"
+import { Cluster, Plan, Task } from "kubeplan"
 import { describe, expect, it } from "vitest"
 import { configMap, job } from "../../support/objects.ts"
 import { actions, type Open } from "../world.ts"
@@ -7,6 +7,10 @@ import { actions, type Open } from "../world.ts"
 const a = configMap("a")
 const prune = Task.prune("prune")
 const set = { set: "app" }
+
+const now = "2026-01-01T00:00:00Z"
+const conditions = ["SuccessCriteriaMet", "Complete"].map((type) => ({ type, status: "True" }))
+const completed = { startTime: now, completionTime: now, succeeded: 1, conditions }
 
 /** Starts a run, and returns once its first pass has ended. */
 const untilWaiting = (w, tasks, options) =>
@@ -102,6 +106,46 @@ export function laterRunScenarios(open: Open) {
     })
   })
 
+  describe("a pass whose write of the record comes after a later run's", () => {
+    const migrating = (once, revision) => [
+      Task.apply("migrate", [job(`m${once}`)], { once, recreate: true, wait: false }),
+      Task.apply("app", [configMap("app", { revision })]),
+      prune,
+    ]
+
+    /** The other run comes right after this pass has sent its Job. */
+    const interrupted = (w, tasks, other) => {
+      const apply = (object, options) =>
+        Effect.tap(w.cluster.apply(object, options), () =>
+          object.kind === "Job" ? Effect.promise(other) : Effect.void,
+        )
+      const pass = Plan.reconcile(Plan.make("plan", tasks), { ...set, namespace: w.namespace })
+      return w.call(Effect.provideService(pass, Cluster, { ...w.cluster, apply }))
+    }
+
+    it("lets go of the earlier key's Job, if it finishes the key for both", async () => {
+      const w = await open()
+      await w.run(migrating("1", "a"), set)
+      const waits = Task.custom("waits", () => Effect.succeed(Task.waiting("not yet")))
+      await interrupted(w, migrating("2", "a"), () =>
+        w.reconcile([waits, ...migrating("2", "b")], set),
+      )
+      await w.run(migrating("2", "b"), set)
+      expect([await w.exists(job("m1")), await w.exists(job("m2"))]).toEqual([false, true])
+    })
+
+    it("does not make the later key's finished Job run again", async () => {
+      const w = await open()
+      await interrupted(w, migrating("1", "a"), async () => {
+        await w.run(migrating("2", "a"), set)
+        await w.setStatus(job("m2"), completed)
+      })
+      const { uid } = (await w.get(job("m2"))).metadata
+      await w.run(migrating("2", "a"), set)
+      expect((await w.get(job("m2"))).metadata.uid).toBe(uid)
+    })
+  })
+
   it("a run whose owner has changed while it waited does not bring back a pruned object", async () => {
     const w = await open()
     await w.install(w.crd())
@@ -120,9 +164,7 @@ export function laterRunScenarios(open: Open) {
       Task.apply("migrate", [migration], { once, recreate: true, wait: false }),
     ]
     const { status } = await w.run(migrating("1"), set)
-    const now = "2026-01-01T00:00:00Z"
-    const conditions = ["SuccessCriteriaMet", "Complete"].map((type) => ({ type, status: "True" }))
-    await w.setStatus(migration, { startTime: now, completionTime: now, succeeded: 1, conditions })
+    await w.setStatus(migration, completed)
     await w.call(w.cluster.delete((await w.inspect(set)).record))
     await w.run(migrating("1"), { ...set, status, repair: true })
     expect(actions(await w.run(migrating("2"), set))).toEqual({ migrate: "replaced" })

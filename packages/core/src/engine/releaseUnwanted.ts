@@ -1,4 +1,5 @@
 import type { Inventory } from "../inventory/Inventory.ts"
+import { onceKeyOf } from "../model/status/transitions.ts"
 import type { Placed } from "../model/task/model.ts"
 import { noteWanted, type Progress } from "../model/task/Progress.ts"
 import { type AnyTask, kindOf, wantedBy } from "../tasks/table.ts"
@@ -14,5 +15,5 @@ export function releaseUnwanted(
 ): void {
   if (kindOf(task).isDynamic) return
   noteWanted(progress, wantedBy(task), namespace)
-  inventory.releaseAllBut(path, progress.wanted)
+  inventory.releaseAllBut(path, progress.wanted, onceKeyOf(task.options))
 }

@@ -93,8 +93,8 @@ export interface Inventory extends Membership {
   readonly settleKeep: (target: Target, path: string, live: KubeObject) => void
   /** Notes that we may not create an object, so that its entry cannot block a prune later. */
   readonly recordRefused: (target: Target) => void
-  /** Notes that a task no longer wants what it applied earlier, apart from these identities. */
-  readonly releaseAllBut: (path: string, wanted: ReadonlySet<string>) => void
+  /** Notes that a task no longer wants what it applied earlier, apart from these identities. `key` is the `once` key that it finishes. */
+  readonly releaseAllBut: (path: string, wanted: ReadonlySet<string>, key?: string) => void
   /** Notes that a task may still want these, and whatever a task of another name left behind. */
   readonly hold: (path: string, wanted: ReadonlySet<string>) => void
   /** Notes that this plan no longer wants members that another plan still has. */

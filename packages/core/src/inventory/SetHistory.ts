@@ -14,9 +14,14 @@ const unfinished = (key: string): string => `\0begun ${key}`
 /** The same, while the saved status calls the task done. It counts as another key's beginning. */
 const contradicting = (key: string): string => `\0again ${key}`
 
-/** Whether the record's entry speaks of some other key, finished or begun. */
+/** The key of which the record's entry speaks, finished or begun. */
+export function keyIn(entry: string): string {
+  const mark = [unfinished(""), contradicting("")].find((it) => entry.startsWith(it))
+  return entry.slice(mark?.length)
+}
+
 const isOfOther = (known: string | undefined, key: string): boolean =>
-  known !== undefined && ![key, unfinished(key), contradicting(key)].includes(known)
+  known !== undefined && keyIn(known) !== key
 
 /** The history that a set's record keeps. */
 export class SetHistory implements History {
@@ -138,7 +143,9 @@ export class SetHistory implements History {
     const { store, settings } = this.#parts
     const note = (draft: SetRecord): void => {
       if (this.#isNamesakes(draft) || !this.#isOvertaken(draft, path, key)) return
-      draft.finished.set(finishedId(settings.plan, path), unfinished(key))
+      // The later key stays, so that its Jobs do not count as spent.
+      const id = finishedId(settings.plan, path)
+      draft.finished.set(id, contradicting(keyIn(draft.finished.get(id) ?? key)))
       draft.changed = true
     }
     store.defer(note, { canWait: true })
@@ -168,7 +175,8 @@ export class SetHistory implements History {
       const isTornDown = source.hasRecordedRevision && !draft.latestRevisions.get(settings.plan)
       if (isTornDown || this.#isNamesakes(draft) || this.#isOvertaken(draft, path, key)) return true
       const known = draft.finished.get(id)
-      const hasOtherRun = known !== entryAtStart && isOfOther(known, key)
+      const hasOtherRun =
+        known !== entryAtStart && (isOfOther(known, key) || known === contradicting(key))
       if (hasObjects && hasOtherRun && source.hasRecordedRevision) return false
       if (!owner.isStale(draft)) owner.record(draft)
       draft.finished.set(id, key)

@@ -15,8 +15,8 @@ import type { Deletions, IntentFacts, Inventory } from "./Inventory.ts"
 import { keepersBut, wishOf, withNewKeeps } from "./keeps.ts"
 import { currentRecord, isBehind, type Parts } from "./Parts.ts"
 import type { RecordEdit, RecordError } from "./RecordStore.ts"
-import { SetHistory } from "./SetHistory.ts"
-import { including, sameMember, type SetRecord } from "./SetRecord.ts"
+import { keyIn, SetHistory } from "./SetHistory.ts"
+import { finishedId, including, sameMember, type SetRecord } from "./SetRecord.ts"
 import { beginTeardown, TORN_DOWN } from "./teardown.ts"
 import { covers, recoverUnlisted } from "./unlisted.ts"
 
@@ -204,10 +204,13 @@ export class SetInventory implements Inventory {
     }
   }
 
-  releaseAllBut(path: string, wanted: ReadonlySet<string>): void {
+  releaseAllBut(path: string, wanted: ReadonlySet<string>, key?: string): void {
     const own = { plan: this.#parts.settings.plan, task: path }
     const planAlone = { plan: own.plan }
-    this.#unlessBehind((draft) => {
+    this.#note((draft) => {
+      // A run that is behind may still finish the key, and then no other run will release anything.
+      const entry = draft.finished.get(finishedId(own.plan, path))
+      if (isBehind(this.#parts, draft) && (entry === undefined || keyIn(entry) !== key)) return
       for (const member of draft.heldBy(own)) {
         if (wanted.has(identityOf(member.ref))) continue
         const others = member.appliers.filter((it) => !sameApplier(it, own))
