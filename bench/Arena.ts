@@ -19,7 +19,11 @@ export interface Arena {
   readonly cli: string
   readonly workerPath: (name: string) => string
   /** Runs one of `workers/` in a process of its own, and returns what it printed. */
-  readonly runWorker: <A>(name: string, input?: object) => Promise<A>
+  readonly runWorker: <A>(
+    name: string,
+    input?: object,
+    nodeFlags?: ReadonlyArray<string>,
+  ) => Promise<A>
   readonly clearAuditLog: () => void
   readonly close: () => Promise<void>
 }
@@ -62,9 +66,10 @@ export async function openArena(rounds: number): Promise<Arena> {
     rounds,
     cli: join(built, "cli", "main.js"),
     workerPath,
-    runWorker: async (name, input = {}) =>
+    runWorker: async (name, input = {}, nodeFlags = []) =>
       JSON.parse(
         await mustRun(process.execPath, [
+          ...nodeFlags,
           workerPath(name),
           JSON.stringify({ server, rounds, ...input }),
         ]),

@@ -22,6 +22,7 @@ const DELETIONS = 300
 const SETTLE_MS = 30
 const FLEET = 5000
 const BYSTANDERS = 20_000
+const HEAP_LIMIT = "--max-old-space-size=256"
 
 async function withClient<A>(arena: Arena, use: (bare: BareClient) => Promise<A>): Promise<A> {
   await arena.plane.kubectl(["apply", "-f", "-"], { input: appCrd })
@@ -39,9 +40,10 @@ async function runController(
   arena: Arena,
   bare: BareClient,
   options: { readonly namespace: string; readonly idleMs: number },
+  nodeFlags?: ReadonlyArray<string>,
 ): Promise<ControllerResult> {
   await untilQuiet()
-  const result = await arena.runWorker<ControllerResult>("controller", options)
+  const result = await arena.runWorker<ControllerResult>("controller", options, nodeFlags)
   const owners = await bare.list(app(options.namespace))
   if (!owners.every((it) => JSON.stringify(it["status"] ?? "").includes('"state":"Complete"')))
     throw new Error(`Some owners in ${options.namespace} are not complete`)
@@ -162,6 +164,7 @@ export const fleet = (arena: Arena): Promise<Array<Row>> =>
     await createOwners(bare, namespace, FLEET)
     const first = await runController(arena, bare, options)
     const again = await runController(arena, bare, options)
+    const limited = await runController(arena, bare, options, [HEAP_LIMIT])
     const data = { key: "x".repeat(1000) }
     await bare.applyAll(
       Array.from({ length: BYSTANDERS }, (_, index) =>
@@ -176,6 +179,12 @@ export const fleet = (arena: Arena): Promise<Array<Row>> =>
         goal: "< 500 MB",
         measured: `${first.peakMegabytes} MB while creating, ${again.peakMegabytes} MB after a restart`,
         isMet: Math.max(first.peakMegabytes, again.peakMegabytes) < 500,
+      },
+      {
+        work: `${work}, restart with ${HEAP_LIMIT}`,
+        goal: "< 500 MB",
+        measured: `${limited.peakMegabytes} MB; idle after ${seconds(limited.idleAfterMs)}`,
+        isMet: limited.peakMegabytes < 500,
       },
       {
         work: `${work}, restart`,

@@ -24,7 +24,9 @@ type News = Parameters<Subscriber["wake"]>[0]
 /** A write of ours is no news. Some are never heard of again, so only the latest are kept. */
 const MAX_OWN_WRITES = 1024
 
-const tagOf = ({ metadata }: KubeObject): string => `${metadata.name} ${metadata.resourceVersion}`
+/** A template would keep its pieces in memory too. */
+const tagOf = ({ metadata }: KubeObject): string =>
+  [metadata.name, metadata.resourceVersion].join(" ")
 
 /** What one owner's passes have read and written, and so which events concern it. */
 export class Dependencies implements Subscriber {

@@ -1,8 +1,6 @@
 import type { KubeObject } from "kubeplan"
-import { arrayAt, isRecord, stringAt, valueAt } from "#core"
+import { arrayAt, isRecord, isTask, kindOf, stringAt, valueAt } from "#core"
 import type { OwnersPlan } from "../model/Definition.ts"
-
-const APPLYING = new Set<unknown>(["Apply", "Toggle", "FromValues"])
 
 /** What is malformed is left as it is, for the engine to report. */
 function oncePerOwner(node: unknown, uid: string | undefined): unknown {
@@ -10,7 +8,7 @@ function oncePerOwner(node: unknown, uid: string | undefined): unknown {
   if (Array.isArray(node["items"]))
     return { ...node, items: arrayAt(node, "items").map((item) => oncePerOwner(item, uid)) }
   const options = node["options"]
-  const once = valueAt(options, "once") ?? APPLYING.has(node["_tag"])
+  const once = valueAt(options, "once") ?? (isTask(node) && kindOf(node).runsOnceInFinalize)
   const isKey = once === true || typeof once === "string" || typeof once === "number"
   return isKey && isRecord(options)
     ? { ...node, options: { ...options, once: `${once} ${uid}` } }

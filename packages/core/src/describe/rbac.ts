@@ -112,8 +112,9 @@ function withItsApplies(task: AnyTask): ReadonlyArray<AnyTask> {
 }
 
 function isOpaque(task: AnyTask): boolean {
-  const { objects } = kindOf(task).reads(task)
-  return task._tag === "Custom" || (objects !== undefined && likelyObjects(objects).length === 0)
+  const kind = kindOf(task)
+  const { objects } = kind.reads(task)
+  return kind.isCustom || (objects !== undefined && likelyObjects(objects).length === 0)
 }
 
 /** By `Kind.group`. */

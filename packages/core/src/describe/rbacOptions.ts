@@ -10,6 +10,7 @@ import { type Rights, rightsProblem } from "../model/task/Rights.ts"
 import { make } from "../plan/build.ts"
 import { type AnyPlan, placedTasks } from "../plan/model.ts"
 import { planProblem } from "../plan/validate.ts"
+import { kindOf } from "../tasks/table.ts"
 import type { BuiltInTask } from "../tasks/table.ts"
 import { type Grantee, isGrantee } from "./roleObjects.ts"
 
@@ -73,7 +74,7 @@ export function optionsProblem(
     return "the subject must be a User or a Group with a name, or a ServiceAccount with a namespace too"
   if (!kinds.every(isKind)) return 'each of "kinds" needs apiVersion, kind, plural and namespaced'
 
-  const custom = placedTasks(plan).filter(({ task }) => task._tag === "Custom")
+  const custom = placedTasks(plan).filter(({ task }) => kindOf(task).isCustom)
   const declarations = Object.entries(customTasks).map(([path, needs]) => {
     const problem = custom.some((it) => it.path === path)
       ? (rightsProblem(needs) ?? planProblem(make(path, needs.tasks ?? []), context))

@@ -141,11 +141,13 @@ export class SetHistory implements History {
 
   noteWrites(path: string, key: string): void {
     const { store, settings } = this.#parts
+    const id = finishedId(settings.plan, path)
     const note = (draft: SetRecord): void => {
-      if (this.#isNamesakes(draft) || !this.#isOvertaken(draft, path, key)) return
+      const later = draft.finished.get(id)
+      if (later === undefined || this.#isNamesakes(draft) || !this.#isOvertaken(draft, path, key))
+        return
       // The later key stays, so that its Jobs do not count as spent.
-      const id = finishedId(settings.plan, path)
-      draft.finished.set(id, contradicting(keyIn(draft.finished.get(id) ?? key)))
+      draft.finished.set(id, contradicting(keyIn(later)))
       draft.changed = true
     }
     store.defer(note, { canWait: true })

@@ -55,6 +55,10 @@ export interface TaskKind<Task extends TaskOf<string, unknown>, E = never, R = n
   readonly isDynamic: boolean
   /** It deletes what the plan no longer wants, so it runs once every other task is done. */
   readonly prunes: boolean
+  /** It runs the user's own code, whose rights cannot be derived. */
+  readonly isCustom: boolean
+  /** In a controller's `finalize` plan it runs once for each owner, so that a retry replaces its failed Jobs. */
+  readonly runsOnceInFinalize: boolean
   readonly optionRules: Rules<Task["options"]>
   /** What else is wrong with the task, as far as that shows before any request. */
   problem(task: Task, context: PlanContext): string | undefined
@@ -62,6 +66,8 @@ export interface TaskKind<Task extends TaskOf<string, unknown>, E = never, R = n
   revisionInput(task: Task): unknown
   /** The objects that it applies. */
   wants(task: Task): ReadonlyArray<KubeObject>
+  /** The objects that it applies only because a switch is on. `checkPlan` installs their optional CRDs. */
+  switchesOn(task: Task): ReadonlyArray<KubeObject>
   /** The objects that it says are no longer wanted. */
   drops(task: Task): ReadonlyArray<KubeObject>
   /** Objects that it needs and does not name, so that a prune must leave them. */
@@ -69,7 +75,7 @@ export interface TaskKind<Task extends TaskOf<string, unknown>, E = never, R = n
   /** A task that reads anything runs on every pass, unless it is run-once. */
   reads(task: Task): Reads
   recordUse(task: Task): RecordUse
-  /** Every object that it mentions. */
+  /** Every object that it mentions. A prune leaves those that the task does not drop. */
   names(task: Task): ReadonlyArray<KubeObject>
   /** The objects that it can add to a set, for the rights that it takes to delete them later. */
   members(task: Task): ReadonlyArray<PossibleMember>

@@ -43,7 +43,7 @@ const KINDS = {
   GenerateSecret: generateSecretKind,
 } satisfies { [T in AnyTask as T["_tag"]]: TaskKind<T, unknown, unknown> }
 
-export const isTask = (value: unknown): boolean =>
+export const isTask = (value: unknown): value is AnyTask =>
   Object.hasOwn(KINDS, stringAt(value, "_tag") ?? "")
 
 export const kindOf = <E, R>(task: Task<E, R>): TaskKind<Task<E, R>, E, R> => KINDS[task._tag]

@@ -27,16 +27,19 @@ export interface Applied {
   readonly action: Extract<Action, "created" | "configured" | "unchanged">
 }
 
-/** Every change that a task can make. Under `diff`, the writer only predicts them. */
+/** Every change that a task can make. Under `diff` it makes none, and predicts the applies and deletes. */
 export interface Writer {
   readonly apply: (request: ApplyRequest) => Effect.Effect<Applied, ClusterError>
-  /** Changes metadata, if the object is still at this version. Lists are replaced whole. */
+  /** Changes our marks or field ownership, if the object is still at this version. Lists are replaced whole. */
   readonly patchMetadata: (
     live: KubeObject,
     metadata: Partial<ObjectMeta>,
   ) => Effect.Effect<KubeObject, ClusterError>
-  /** Sends a merge patch. */
-  readonly patch: (live: KubeObject, patch: object) => Effect.Effect<KubeObject, ClusterError>
+  /** Sends a merge patch to an object that is about to be deleted. A diff shows only the deletion. */
+  readonly patchBeforeDelete: (
+    live: KubeObject,
+    patch: object,
+  ) => Effect.Effect<KubeObject, ClusterError>
   /** Takes one owner's reference off an object, whatever its version. */
   readonly removeOwner: (live: KubeObject, uid: string) => Effect.Effect<unknown, ClusterError>
   /** Fails unless the server would accept `successor` as a new object, once `live` is gone. */

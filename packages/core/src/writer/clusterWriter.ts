@@ -42,7 +42,8 @@ export function clusterWriter(
       }))
     },
     patchMetadata: (live, metadata) => patchMetadata(cluster, live, metadata, fieldManager),
-    patch: (live, body) => cluster.patch(refOf(live), { type: "merge", body }, { fieldManager }),
+    patchBeforeDelete: (live, body) =>
+      cluster.patch(refOf(live), { type: "merge", body }, { fieldManager }),
     removeOwner(live, uid) {
       const body = { metadata: { ownerReferences: [{ $patch: "delete", uid }] } }
       const patch = cluster.patch(refOf(live), { type: "strategic", body }, { fieldManager })

@@ -84,7 +84,7 @@ export function dryRunWriter(dryRun: DryRun, path: string): Writer {
     cluster,
     apply,
     patchMetadata: (live, metadata) => Effect.succeed(withMetadata(live, metadata)),
-    patch: (live) => Effect.succeed(live),
+    patchBeforeDelete: (live) => Effect.succeed(live),
     removeOwner: () => Effect.void,
     checkCreatable: (successor, live) => checkCreatable(cluster, successor, { live, fieldManager }),
     deleteToReplace: (live, options) =>

@@ -1,6 +1,6 @@
 import type { Manifest } from "kubeplan"
 import type { FakeCluster } from "kubeplan/fake"
-import { groupKindOf, kindOf, placedTasks, stringAt, tagOf, wantedBy } from "#core"
+import { groupKindOf, kindOf, placedTasks, stringAt, tagOf } from "#core"
 import type { AnyPlan } from "../check/options.ts"
 import type { Trace } from "../report/Trace.ts"
 
@@ -30,15 +30,7 @@ export class OptionalCrds {
 
   /** The CRDs of the objects that the plan turns on, and of the kinds that the user has declared. */
   neededBy(plan: AnyPlan, declared: ReadonlyArray<string>): OptionalCrd[] {
-    const toggled = placedTasks(plan).flatMap(({ task }) =>
-      task._tag === "Toggle"
-        ? wantedBy(task)
-        : task._tag === "FromValues" && task.enabled === true
-          ? kindOf(task)
-              .members(task)
-              .map(({ object }) => object)
-          : [],
-    )
+    const toggled = placedTasks(plan).flatMap(({ task }) => kindOf(task).switchesOn(task))
     const needed = new Set([...toggled.map(groupKindOf), ...declared])
     return this.#all.filter(({ kind, groupKind }) => needed.has(kind) || needed.has(groupKind))
   }

@@ -41,7 +41,8 @@ export function guardedWriter(writer: Writer, { before, after, onChanged }: Writ
         Effect.sync(() => action !== "unchanged" && onChanged(request)),
       ),
     patchMetadata: (live, ...rest) => around(refOf(live), writer.patchMetadata(live, ...rest)),
-    patch: (live, ...rest) => around(refOf(live), writer.patch(live, ...rest)),
+    patchBeforeDelete: (live, ...rest) =>
+      around(refOf(live), writer.patchBeforeDelete(live, ...rest)),
     removeOwner: (live, uid) => around(refOf(live), writer.removeOwner(live, uid)),
     deleteToReplace: (live, options) => around(refOf(live), writer.deleteToReplace(live, options)),
     delete: (live, options) => around(refOf(live), writer.delete(live, options)),

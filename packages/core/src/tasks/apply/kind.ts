@@ -24,6 +24,8 @@ export const apply = (
 export const applyKind: TaskKind<ApplyTask> = {
   isDynamic: false,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: true,
   optionRules: { ...APPLY, ...TASK },
   problem: (task, context) =>
     task.problem ??
@@ -31,6 +33,7 @@ export const applyKind: TaskKind<ApplyTask> = {
     restartProblem(task.options, context),
   revisionInput: () => false,
   wants: ({ objects }) => objects,
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: ({ options }) => restartReads(options),

@@ -160,6 +160,8 @@ const withinTimeout = Effect.fnUntraced(function* <A, E, R>(
 export const customKind = {
   isDynamic: true,
   prunes: false,
+  isCustom: true,
+  runsOnceInFinalize: false,
   optionRules: CUSTOM,
   problem: (task: object, { inSet }: PlanContext) =>
     hasResult(task) && !inSet
@@ -167,6 +169,7 @@ export const customKind = {
       : undefined,
   revisionInput: () => false,
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: (task: object) => (isChecking(task) ? task.reliesOn : []),
   reads: ({ options: { input } }: Pick<CustomTask<unknown, unknown>, "options">) =>

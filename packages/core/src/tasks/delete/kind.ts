@@ -23,10 +23,13 @@ export const deleteObjects = (
 export const deleteKind: TaskKind<DeleteTask> = {
   isDynamic: false,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: false,
   optionRules: { ...DELETE, ...TASK },
   problem: (task) => task.problem ?? unaddressable(task.objects),
   revisionInput: () => false,
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: () => NO_READS,

@@ -50,11 +50,14 @@ const likelyObjectsOf = ({
 export const fromValuesKind: TaskKind<FromValuesTask> = {
   isDynamic: true,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: true,
   optionRules: { ...TOGGLE, ...TASK },
   problem: (task, context) =>
     task.problem ?? toggleKind.problem(asToggle(task, true, task.objects), context),
   revisionInput: ({ enabled }) => (isValue(enabled) ? "value" : (enabled ?? "apply")),
   wants: () => [],
+  switchesOn: (task) => (task.enabled === true ? likelyObjectsOf(task) : []),
   drops: () => [],
   reliesOn: () => [],
   reads({ enabled, objectsValue, options }) {

@@ -56,6 +56,8 @@ function secretProblem(secret: KubeObject, keys: SecretRecipe): string | undefin
 export const generateSecretKind: TaskKind<GenerateSecretTask> = {
   isDynamic: true,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: false,
   optionRules: GENERATE,
   problem: (task, { namespace, inSet }) =>
     task.problem ??
@@ -65,6 +67,7 @@ export const generateSecretKind: TaskKind<GenerateSecretTask> = {
     (inSet ? undefined : "it needs a set or an owner, to remember that the Secret was generated"),
   revisionInput: ({ keys }) => Object.keys(keys),
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: ({ objects }) => ({ values: objects.map((it) => contentNode(refOf(it))) }),

@@ -24,10 +24,13 @@ export const prune = (name: string, options: PruneOptions & TaskOptions = {}): P
 export const pruneKind: TaskKind<PruneTask> = {
   isDynamic: false,
   prunes: true,
+  isCustom: false,
+  runsOnceInFinalize: false,
   optionRules: { ...PRUNE, ...TASK },
   problem: (_, { inSet }) => (inSet ? undefined : NEEDS_A_SET),
   revisionInput: () => false,
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: () => NO_READS,

@@ -14,10 +14,13 @@ export type TeardownTask = TaskOf<"Teardown", TeardownOptions>
 export const teardownKind: TaskKind<TeardownTask> = {
   isDynamic: false,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: false,
   optionRules: { ...TEARDOWN, ...TASK },
   problem: (_, { inSet }) => (inSet ? undefined : NEEDS_A_SET),
   revisionInput: () => false,
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: () => NO_READS,

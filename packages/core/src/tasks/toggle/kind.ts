@@ -37,6 +37,8 @@ export function toggle(
 export const toggleKind: TaskKind<ToggleTask> = {
   isDynamic: false,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: true,
   optionRules: { ...TOGGLE, ...TASK },
   problem: (task, { namespace, inSet }) =>
     task.problem ??
@@ -46,6 +48,7 @@ export const toggleKind: TaskKind<ToggleTask> = {
     (inSet ? undefined : unaddressable(task.objects)),
   revisionInput: ({ enabled }) => enabled,
   wants: ({ enabled, objects }) => (enabled ? objects : []),
+  switchesOn: (task) => toggleKind.wants(task),
   drops: ({ enabled, objects }) => (enabled ? [] : objects),
   reliesOn: () => [],
   reads: ({ enabled, options }) => (enabled ? restartReads(options) : NO_READS),

@@ -27,10 +27,13 @@ export function waitFor(
 export const waitKind: TaskKind<WaitTask> = {
   isDynamic: false,
   prunes: false,
+  isCustom: false,
+  runsOnceInFinalize: false,
   optionRules: { ...WAIT, ...TASK },
   problem: (task) => task.problem ?? unaddressable(task.objects),
   revisionInput: () => false,
   wants: () => [],
+  switchesOn: () => [],
   drops: () => [],
   reliesOn: () => [],
   reads: () => NO_READS,

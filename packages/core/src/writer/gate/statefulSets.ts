@@ -31,7 +31,7 @@ export const keepClaims = Effect.fnUntraced(function* (
   // The controller would put the references back for as long as the policy says Delete.
   const spec = { persistentVolumeClaimRetentionPolicy: { whenDeleted: "Retain" } }
   const patch = { metadata: { resourceVersion }, spec }
-  const retaining = yield* writer.patch(live, patch)
+  const retaining = yield* writer.patchBeforeDelete(live, patch)
   for (const claim of claims) {
     // Unlike a merge patch, this needs no version, which the controller's own write would change.
     yield* writer.removeOwner(claim, uid ?? "")
