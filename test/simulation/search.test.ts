@@ -1,5 +1,7 @@
-import { describe, expect, it } from "vitest"
+import { afterEach, describe, expect, it, vi } from "vitest"
 import { z } from "zod"
+import { Controller } from "kubeplan/controller"
+import { Plan, Task } from "kubeplan/promise"
 import { checkController } from "kubeplan/testing"
 import { encode } from "../../packages/testing/src/simulation/cases/Case.ts"
 import { bugs } from "./bugs/index.ts"
@@ -52,6 +54,78 @@ describe("a pooled run", () => {
     }
     await checkController(make, { ...alone, disturbances: ["error"], numRuns: 1 })
     expect(gaveUp).toBe(true)
+  })
+})
+
+describe("two replicas that both find a Secret missing", () => {
+  const generating = (verb) =>
+    Controller.make({
+      name: "tokens",
+      for: crdOf(z.object({})),
+      plan: ({ apiVersion, kind, metadata: { name, uid } }) =>
+        Plan.make("deploy", [
+          Task.custom("token", async ({ cluster }) => {
+            const token = secret(name, { ownerReferences: [{ apiVersion, kind, name, uid }] })
+            if (!(await cluster.get(token))) await cluster[verb](token)
+          }),
+        ]),
+    })
+  const options = { ...alone, disturbances: ["replicas", "slow"], numRuns: 4 }
+
+  it.for([1, 2, 3])("are caught if the later overwrites it, with seed %i", async (seed) => {
+    const check = checkController(generating("apply"), { ...options, seed })
+    await expect(check).rejects.toThrow(/data.key is generated again/)
+  })
+
+  it("pass if the later is refused", async () => {
+    const { runs } = await checkController(generating("create"), { ...options, numRuns: 40 })
+    expect(runs.aimed + runs.random).toBe(40)
+  })
+})
+
+describe("a check whose processor time runs out", () => {
+  afterEach(() => vi.restoreAllMocks())
+
+  /** Time is up as soon as a request has failed. It counts the later passes over the second spec. */
+  async function checkUntilError(options) {
+    let isUp = false
+    let passesSince = 0
+    vi.spyOn(process, "cpuUsage").mockImplementation(() => ({ user: isUp ? 1e9 : 0, system: 0 }))
+    const warn = vi.spyOn(console, "warn").mockImplementation(() => {})
+    const controller = reconciling({ level: z.string() }, async (pass) => {
+      if (isUp && pass.spec.level === "b") passesSince++
+      await pass.put(configMap(pass, "level", pass.spec)).catch((error) => {
+        isUp ||= error.status === 500
+        throw error
+      })
+    })
+    const specs = [{ level: "a" }, { level: "b" }]
+    const report = await checkController(controller, { ...alone, specs, ...options })
+    return { ...report, passesSince, warnings: warn.mock.calls.flat() }
+  }
+
+  it("gives up the run that is under way, and says what it has not tried", async () => {
+    const { runs, passesSince, warnings } = await checkUntilError({})
+    expect(runs).toMatchObject({ aimed: 1, random: 0 })
+    expect(passesSince).toBe(0)
+    expect(warnings).toEqual([
+      expect.stringMatching(
+        /after disturbed run 1, and before any with lostReply, error, .*numRuns/,
+      ),
+    ])
+  })
+
+  it("still finishes its first disturbed run", async () => {
+    const { runs, passesSince, warnings } = await checkUntilError({ disturbances: ["error"] })
+    expect(runs).toMatchObject({ aimed: 1, random: 0 })
+    expect(passesSince).toBeGreaterThan(0)
+    expect(warnings).toEqual([])
+  })
+
+  it("goes on if it was given numRuns", async () => {
+    const { runs, warnings } = await checkUntilError({ numRuns: 3 })
+    expect(runs.aimed + runs.random).toBe(3)
+    expect(warnings).toEqual([])
   })
 })
 

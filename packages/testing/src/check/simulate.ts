@@ -57,6 +57,15 @@ const fits = ({ history }: Case, { specs, owners, optionalCrds }: Setup): boolea
       (!("crd" in step) || step.crd in optionalCrds),
   )
 
+/** Most tests throw the report away, and would take a thin check for a thorough one. */
+const thinCheck = (
+  { kind }: Subject,
+  { aimed, random }: ControllerReport["runs"],
+  unused: ReadonlyArray<string>,
+): string =>
+  `kubeplan: the check of ${kind.kind} has passed, but its allowance ended after disturbed run ` +
+  `${aimed + random}, and before any with ${unused.join(", ")}; pass numRuns for a longer search`
+
 /** Checks a controller of either sort against the laws. The caller has validated the options. */
 export async function simulate(
   subject: Subject,
@@ -68,10 +77,9 @@ export async function simulate(
   const { setup, validate } = setUp(subject, options, seed)
   const judge = new Judge(setup)
   const { numRuns, disturbances = DISTURBANCES } = options
+  const cpuSpent = (): number => (cpuMs() - startedAt) / MOST_CPU_MS
   const spent = (runs: number): number =>
-    numRuns === undefined
-      ? Math.max(judge.player.effort / EFFORT, (cpuMs() - startedAt) / MOST_CPU_MS)
-      : runs / numRuns
+    numRuns === undefined ? Math.max(judge.player.effort / EFFORT, cpuSpent()) : runs / numRuns
   try {
     const inputs = await findHistoryInputs(judge, () => spent(0) > SPECS_SHARE)
     const specs = { good: inputs.good.length, bad: inputs.bad.length }
@@ -82,8 +90,10 @@ export async function simulate(
       const aimed = Math.min(replay.case.disturbances.length, 1)
       return { seed, specs, runs: { calm: 1, aimed, random: 0 }, untried: 0 }
     }
-    const limits = { spent, disturbances, spendsAll: numRuns !== undefined }
-    const { untried, ...runs } = await search(judge, inputs, limits)
+    const spendsAll = numRuns !== undefined
+    const limits = { spent, isTimeUp: () => !spendsAll && cpuSpent() >= 1, disturbances, spendsAll }
+    const { untried, unused, ...runs } = await search(judge, inputs, limits)
+    if (!spendsAll && unused.length > 0) console.warn(thinCheck(subject, runs, unused))
     return { seed, specs, runs, untried }
   } catch (error) {
     if (!(error instanceof CaseFailure)) throw error

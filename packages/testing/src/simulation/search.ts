@@ -7,6 +7,7 @@ import { Queue } from "./cases/Queue.ts"
 import { randomDisturbances } from "./cases/random.ts"
 import type { Judge } from "./judge/Judge.ts"
 import { CaseFailure } from "./judge/Player.ts"
+import { OutOfTime } from "./play/Run.ts"
 
 /** The shares of calm histories and of random schedules, beside those of the aimed families. */
 const CALM_SHARE = 12
@@ -26,6 +27,8 @@ const ENOUGH_RANDOM_CASES = 100
 export interface Limits {
   /** How much of its allowance the check has spent, from 0 to 1, after so many disturbed runs. */
   readonly spent: (runs: number) => number
+  /** A disturbed run that is under way is given up once this holds. */
+  readonly isTimeUp: () => boolean
   readonly disturbances: ReadonlyArray<DisturbanceName>
   /** The check goes on with random cases until all is spent. */
   readonly spendsAll: boolean
@@ -36,6 +39,8 @@ export interface Tally {
   aimed: number
   random: number
   untried: number
+  /** The disturbances that were asked for, and that no finished run has had. */
+  unused: ReadonlyArray<DisturbanceName>
 }
 
 /** One way of finding cases. The one that is furthest behind its share of the effort goes next. */
@@ -56,9 +61,9 @@ const usesOnly = (names: ReadonlyArray<DisturbanceName>, { disturbances }: Case)
  * Checks a pooled case. If it fails, it is halved until one disturbance is left. A failure that
  * needs several is ignored, since a controller may rightly give up after many errors in a row.
  */
-async function checkPooled(judge: Judge, pool: Case): Promise<void> {
+async function checkPooled(judge: Judge, pool: Case, isTimeUp?: () => boolean): Promise<void> {
   try {
-    await judge.check(pool)
+    await judge.check(pool, isTimeUp)
   } catch (error) {
     if (!(error instanceof CaseFailure) || error.case.disturbances.length < 2) throw error
     const { history, disturbances } = error.case
@@ -87,6 +92,21 @@ export async function search(judge: Judge, inputs: HistoryInputs, limits: Limits
     return outlineOf(await judge.calm(history))
   }
 
+  const unused = new Set(names)
+  // One disturbed run is always finished, even if the calm ones have spent the allowance.
+  const isEmptySoFar = (): boolean => names.length > 0 && tally.aimed + tally.random === 0
+  async function disturb(sort: "aimed" | "random", played: Case, isPooled = false): Promise<void> {
+    const isTimeUp = isEmptySoFar() ? undefined : limits.isTimeUp
+    try {
+      await (isPooled ? checkPooled(judge, played, isTimeUp) : judge.check(played, isTimeUp))
+    } catch (error) {
+      if (error instanceof OutOfTime) return
+      throw error
+    }
+    tally[sort]++
+    for (const { is } of played.disturbances) unused.delete(is)
+  }
+
   const calm: Source = {
     used: 0,
     share: () => (histories.length > 0 ? CALM_SHARE : 0),
@@ -107,8 +127,7 @@ export async function search(judge: Judge, inputs: HistoryInputs, limits: Limits
       share: () => (queue.hasNewTarget ? share : queue.size > 0 ? share * WITHOUT_NEW_TARGETS : 0),
       async tryNext() {
         const next = queue.take()
-        tally.aimed++
-        if (next) await (next.isPooled ? checkPooled(judge, next.case) : judge.check(next.case))
+        if (next) await disturb("aimed", next.case, next.isPooled)
       },
     }
   })
@@ -124,13 +143,10 @@ export async function search(judge: Judge, inputs: HistoryInputs, limits: Limits
         current = { history, outline: await outlined(history) }
       }
       const { history, outline } = current
-      tally.random++
-      await judge.check({ history, disturbances: randomDisturbances(outline, names, random) })
+      await disturb("random", { history, disturbances: randomDisturbances(outline, names, random) })
     },
   }
 
-  // At least one disturbed run is made, even if the calm ones have spent the allowance.
-  const isEmptySoFar = (): boolean => names.length > 0 && tally.aimed + tally.random === 0
   for (
     let spent = 0;
     spent < 1 || isEmptySoFar();
@@ -146,5 +162,5 @@ export async function search(judge: Judge, inputs: HistoryInputs, limits: Limits
     await next.source.tryNext()
     next.source.used += (player.effort - before) / next.share
   }
-  return { ...tally, untried: untried() }
+  return { ...tally, untried: untried(), unused: [...unused] }
 }

@@ -4,16 +4,17 @@ import type { StepOutline, Write } from "./outline.ts"
 
 /**
  * The families of aimed cases. When there is no time for all, each gets this share of the effort.
+ * They start in this order, which decides what a large controller meets at all.
  */
 export const SHARES = {
   crashAfterWrite: 4,
+  failedRequest: 4,
   rewindToDelete: 7,
   missedEvents: 2,
   stepAfterWrite: 5,
   stepBeforeWrite: 2,
   rewindElsewhere: 1,
   lostReply: 2,
-  failedRequest: 4,
   longCrash: 2,
   overtaken: 1,
   twoReplicas: 1,
@@ -190,11 +191,12 @@ function acrossSteps(outline: ReadonlyArray<StepOutline>, aim: Aim): void {
     one("stepAfterWrite", both, { ...start, is: "hurry", delay: 0 })
   }
   for (const [step, { writes }] of outline.entries())
-    for (const { at, sort } of writes)
+    for (const { at, sort, type } of writes)
       aim("overtaken", [sort], [{ step, at, is: "slow", steps: 0, rival: true }], {
         lastStep: step,
-        group: "alone",
-        weight: 1,
+        group: `alone ${type}`,
+        // Both replicas have then found the object missing.
+        weight: type === "created" ? 2 * HIGH_WEIGHT : 1,
       })
 }
 

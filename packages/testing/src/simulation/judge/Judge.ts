@@ -78,15 +78,19 @@ export class Judge {
     this.references = new References(this.player)
   }
 
-  /** @throws `CaseFailure` */
-  async check(played: Case): Promise<void> {
+  /** @throws `CaseFailure`, or `OutOfTime` once `isTimeUp` holds. */
+  async check(played: Case, isTimeUp?: () => boolean): Promise<void> {
     const key = JSON.stringify(played.history)
     if (!this.#checkpoints.has(key)) await this.calm(played.history)
     if (played.disturbances.length === 0) return
-    await this.player.play(played, async (run) => {
-      const checkpoint = this.#checkpoints.get(key)?.[run.step]
-      if (checkpoint) await this.#enforce(run, async () => this.#againstCalm(run, checkpoint))
-    })
+    await this.player.play(
+      played,
+      async (run) => {
+        const checkpoint = this.#checkpoints.get(key)?.[run.step]
+        if (checkpoint) await this.#enforce(run, async () => this.#againstCalm(run, checkpoint))
+      },
+      { isTimeUp },
+    )
   }
 
   /** @throws `CaseFailure` */

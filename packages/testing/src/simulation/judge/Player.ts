@@ -6,7 +6,7 @@ import { isSetRecord } from "../../state/comparison.ts"
 import { harmTo } from "../../state/findings.ts"
 import type { Case } from "../cases/Case.ts"
 import { LawBroken, type BrokenLaw } from "../play/LawBroken.ts"
-import { Run } from "../play/Run.ts"
+import { Run, type RunOptions } from "../play/Run.ts"
 import type { Setup } from "../Setup.ts"
 import { traceOf } from "./traceOf.ts"
 import { describeThrow, failingPasses, isMistake, lostInReplacing } from "./trouble.ts"
@@ -38,8 +38,12 @@ export class Player {
   }
 
   /** `atRest` is called after each step that has come to rest, and may call `require`. */
-  async play(played: Case, atRest: (run: Run) => Promise<void>, seed?: string): Promise<Run> {
-    const run = new Run(this.setup, played, seed)
+  async play(
+    played: Case,
+    atRest: (run: Run) => Promise<void>,
+    options?: RunOptions,
+  ): Promise<Run> {
+    const run = new Run(this.setup, played, options)
     const { testbed } = run
     // A bad spec may rightly cause a TypeError or SyntaxError, as from `new URL` or `JSON.parse`.
     const hasBadSpec = (): boolean =>

@@ -83,7 +83,9 @@ export class References {
       setup.generated.has(key) || this.#steady.has(JSON.stringify([key, value]))
     if (![...values].every(isKnown)) {
       // A value that differs under another seed is a generated one.
-      const again = await this.#player.play(calmly(history), async () => {}, `${setup.seed} again`)
+      const again = await this.#player.play(calmly(history), async () => {}, {
+        seed: `${setup.seed} again`,
+      })
       for (const [key, value] of secretValuesOf(again))
         if (values.get(key) === value) this.#steady.add(JSON.stringify([key, value]))
         else if (values.has(key)) setup.generated.add(key)

@@ -79,7 +79,10 @@ export function countCreations(testbed: Testbed): Counts {
       timing?.isOutdated ||
       (timing?.mayBeOutdated &&
         testbed.journal.live.get(identityOf(refOf(object)))?.metadata.uid !== object.metadata.uid)
-    for (const count of timing?.isSuperseded ? [] : added) {
+    // A precondition would have saved a value, whatever another replica has done to the owner.
+    const isExcused = ({ isValue }: Count): boolean =>
+      !!timing?.isSuperseded && (!isValue || timing.isLate || timing.isGone)
+    for (const count of added.filter((it) => !isExcused(it))) {
       count.strict++
       // An object from an outdated spec is soon deleted again, but a Job has then done its work.
       if (!hasLateWrite && (!isOutdated || object.kind === "Job")) count.usual++

@@ -26,7 +26,9 @@ function textOf({ event, by }: Change): string {
   const who = typeof by === "string" ? "the cluster" : `${by.replica}${viewOf(by)}`
   const what = `${nameOf(event.object)} (version ${resourceVersion})`
   if (fields.includes("metadata.deletionTimestamp")) return `${who} begins to delete ${what}`
-  const changed = fields.length > 0 ? `: ${abridged(fields, MOST_FIELDS).join(", ")}` : ""
+  // The engine's own progress would crowd out the fields that the user's code has written.
+  const named = [...new Set(fields.map((it) => it.replace(/^status\.plan\..*/s, "status.plan")))]
+  const changed = named.length > 0 ? `: ${abridged(named, MOST_FIELDS).join(", ")}` : ""
   return `${who} ${VERBS[type]} ${what}${changed}`
 }
 

@@ -14,6 +14,16 @@ import { Testbed } from "./Testbed.ts"
 /** A kind that comes or goes is noticed within this time. */
 const DISCOVERY_MS = 30_000
 
+/** A run was given up half way, and had broken no law until then. */
+export class OutOfTime extends Error {}
+
+export interface RunOptions {
+  /** Default: the seed of the check. */
+  readonly seed?: string | undefined
+  /** Once it holds, the run ends with `OutOfTime`, unless it is being judged. */
+  readonly isTimeUp?: (() => boolean) | undefined
+}
+
 /** Plays one case: the steps of its history, and its disturbances at their moments. */
 export class Run {
   readonly testbed: Testbed
@@ -26,6 +36,7 @@ export class Run {
   readonly reads: number[] = []
   /** The different reads that it has sent after each step, in order. */
   readonly newReads: Array<Set<string>> = []
+  readonly #isTimeUp: RunOptions["isTimeUp"]
   #writes = 0
   #changes = 0
   /** The index of a step that is to be taken as soon as it can be. */
@@ -33,8 +44,13 @@ export class Run {
   /** While a rest is being judged, more time may pass, but no disturbance or step may begin. */
   #isJudged = false
 
-  constructor(setup: Setup, played: Case, seed = String(setup.seed)) {
+  constructor(
+    setup: Setup,
+    played: Case,
+    { seed = String(setup.seed), isTimeUp }: RunOptions = {},
+  ) {
     this.case = played
+    this.#isTimeUp = isTimeUp
     this.testbed = new Testbed(setup, seed, this.#onRequest)
     this.person = new Person(this.testbed)
     this.disturber = new Disturber(this.testbed, (delay) => this.#hurry(delay))
@@ -119,6 +135,7 @@ export class Run {
   async #settle(patience: Patience): Promise<void> {
     const { testbed } = this
     for (;;) {
+      if (!this.#isJudged && this.#isTimeUp?.()) throw new OutOfTime()
       await rest(testbed, patience, () => this.disturber.isActive)
       if (testbed.journal.restless) {
         if (!this.disturber.isActive)
