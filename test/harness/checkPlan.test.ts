@@ -41,6 +41,19 @@ describe("a sound plan passes every law", () => {
     })
   })
 
+  it.for([
+    [
+      "is not compared",
+      { apiVersion: "v1", kind: "ServiceAccount", metadata: { name: "default" } },
+      [],
+    ],
+    ["was there before", configMap("earlier"), [configMap("earlier")]],
+  ])("with a kept object that %s, and so a record that stays", async ([, kept, objects]) => {
+    const plan = deploy(Task.apply("kept", [kept], { keep: true, adopt: true }))
+    const options = { ...quick, input: [1], laws: ["tearsDown"], cluster: { objects } }
+    expect((await checkPlan(() => plan, options)).cases.tearsDown).toBeGreaterThan(0)
+  })
+
   it("with an owner, slow workloads, allocated addresses, and objects that are spared or left to others", async () => {
     const app = (spec) => ({
       ...withMetadata(widget("shop", spec), { namespace: "shop" }),

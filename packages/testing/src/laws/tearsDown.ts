@@ -1,8 +1,9 @@
 import fc from "fast-check"
 import type { Fault, LoggedRequest } from "kubeplan/fake"
+import { PART_OF } from "#core"
 import type { OptionalCrd } from "../rehearsal/OptionalCrds.ts"
 import type { Situation } from "../rehearsal/Subject.ts"
-import { isSetRecord } from "../state/comparison.ts"
+import { isSetRecord, isSpared } from "../state/comparison.ts"
 import { leftovers } from "../state/findings.ts"
 import { withEachFault } from "./aimedFaults.ts"
 import { type Case, CHANGE, INSTALL, type Law } from "./Law.ts"
@@ -21,10 +22,11 @@ const caseOf =
       if (from) await rehearsal.run(from, INSTALL)
       await rehearsal.run(to, from ? CHANGE : INSTALL)
       const requests = await rehearsal.tearDown({ input: to.input, installed }, faults)
-      const records = rehearsal.cluster
-        .objects()
-        .filter((object) => isSetRecord(object) && !earlier.has(object.metadata.uid))
-      rehearsal.require(leftovers(before, rehearsal.state(), records))
+      const after = rehearsal.cluster.objects()
+      const records = after.filter((it) => isSetRecord(it) && !earlier.has(it.metadata.uid))
+      // The states cannot show a spared member that was there before, or that is not compared.
+      const isRecordNeeded = after.some((it) => isSpared(it) && it.metadata.labels?.[PART_OF])
+      rehearsal.require(leftovers(before, rehearsal.state(), isRecordNeeded ? [] : records))
       return requests
     }
     const requests = await check([])
