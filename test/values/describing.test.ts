@@ -56,6 +56,7 @@ describe("a plan whose values could never be known", () => {
       "Value.from: Service a: apiVersion must",
     ],
     [[using(Value.from(service("a")))], "needs a function"],
+    [[using(Value.from(widgets, () => 1))], "the name of what is read must be known"],
     [[using(Value.all({ a: 1 }))], '"a" is not a value'],
     [[using(Value.served("Widget"))], "Value.served needs"],
     [[using(Value.secret(configMap("a"), "k"))], "is not a Secret"],

@@ -28,6 +28,10 @@ const invalid = <A>(problem: string): Value<A> => valueOf({ op: "invalid", probl
 
 /** The reference in an object or a reference. The failure says what is wrong with it. */
 export function sourceRef(source: ObjectRef | Manifest): Result.Result<ObjectRef, string> {
+  if (isValue(source))
+    return Result.fail(
+      "the object is a Value, but the name of what is read must be known when the plan is made; give a reference, or read it in a Task.compute",
+    )
   return Result.flatMap(snapshot(asManifest(source)), (object) => {
     const problem = unaddressable([object])
     return problem ? Result.fail(problem) : Result.succeed(refOf(object))
