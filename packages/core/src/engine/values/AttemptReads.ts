@@ -7,6 +7,7 @@ import { isInternal, type Source } from "../../model/value/nodes.ts"
 import { describeSource } from "../../plan/dependencies.ts"
 import type { Wishes } from "../../tasks/TaskValues.ts"
 import { type Answer, type Answers, sameAnswer } from "./Answers.ts"
+import type { Round } from "./Round.ts"
 
 /** What one attempt of a task has read, and the wishes that it has declared as a result. */
 export class AttemptReads {
@@ -54,12 +55,15 @@ export class AttemptReads {
   }
 
   /** Compares with the server, and fails with `Conflict` from the first difference on. */
-  confirm(needsCheck: (answer: Answer) => boolean): Effect.Effect<void, ClusterError> {
+  confirm(
+    needsCheck: (answer: Answer) => boolean,
+    round?: Round,
+  ): Effect.Effect<void, ClusterError> {
     if (this.#answers.size === 0) return Effect.void
     const confirm = Effect.gen({ self: this }, function* () {
       for (const answer of this.answers.filter(needsCheck)) {
         if (this.outdated) break
-        const ask = this.#current.ask(this.path, answer.source, { fresh: true })
+        const ask = this.#current.ask(this.path, answer.source, { fresh: true, round })
         const now = yield* Effect.catchIf(ask, isChangedAnswer, () => Effect.undefined)
         if (now && sameAnswer(answer, now)) this.add(now)
         else this.outdated = outdated(this.path, answer)

@@ -16,10 +16,12 @@ import {
   type Target,
   targetOf,
 } from "../../model/object/ref.ts"
+import type { Round } from "./Round.ts"
 
 export interface Freshness {
   /** The server is asked, whatever is known already. */
   readonly fresh: boolean
+  readonly round?: Round | undefined
 }
 
 /** Reads what values are made from. Each object and kind is read once in a pass, unless we write it. */
@@ -74,8 +76,13 @@ export class Sources {
 
   object(
     { ref, identity }: Target,
-    { fresh }: Freshness,
+    { fresh, round }: Freshness,
   ): Effect.Effect<SourceRead, KubeplanError> {
+    if (round) {
+      // A read from before our own write must not be given again.
+      const key = `${ref.apiVersion} ${identity} ${this.writesTo(identity)}`
+      return round.share(key, this.object({ ref, identity }, { fresh }))
+    }
     return Effect.suspend(() => {
       this.watched.set(identity, ref)
       const known = this.#objects.get(identity)
@@ -94,7 +101,11 @@ export class Sources {
     })
   }
 
-  isServed(kind: KindRef, { fresh }: Freshness): Effect.Effect<boolean, DiscoveryUnavailable> {
+  isServed(
+    kind: KindRef,
+    { fresh, round }: Freshness,
+  ): Effect.Effect<boolean, DiscoveryUnavailable> {
+    if (round) return round.share(kindKey(kind), this.isServed(kind, { fresh }))
     const crd = this.#reader.plannedCrds.get(groupKindOf(kind))
     if (crd) return Effect.succeed(kindDefinedBy(crd).served.includes(kind.apiVersion))
     const key = kindKey(kind)
@@ -114,7 +125,7 @@ export class Sources {
   /** The record that holds a result from an earlier pass may have come from the watch cache. */
   result(
     path: string,
-    { fresh }: Freshness,
+    { fresh, round }: Freshness,
   ): Effect.Effect<
     { readonly result: TaskResult | undefined; readonly isCached: boolean },
     KubeplanError
@@ -123,7 +134,7 @@ export class Sources {
       const own = this.#results.get(path)
       if (own) return { result: own, isCached: false }
       const inventory = yield* this.#inventory.open
-      if (fresh) yield* inventory.refresh
+      if (fresh) yield* round?.share("the record", inventory.refresh) ?? inventory.refresh
       return { result: inventory.history.resultOf(path), isCached: !fresh }
     })
   }

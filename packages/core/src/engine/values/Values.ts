@@ -11,6 +11,7 @@ import { AttemptReads } from "./AttemptReads.ts"
 import { currentSettings } from "./currentSettings.ts"
 import { Evaluator, type EvaluatorParts } from "./Evaluator.ts"
 import { guardedWriter } from "./guardedWriter.ts"
+import { Round } from "./Round.ts"
 import { Sources } from "./Sources.ts"
 import type { Turns } from "./Turns.ts"
 
@@ -137,15 +138,16 @@ export class Values {
             return roles.has("drops") && !roles.has("wants")
           }),
         ),
-      confirmWishes: Effect.suspend(() =>
-        Effect.forEach(
+      confirmWishes: Effect.suspend(() => {
+        const round = new Round()
+        return Effect.forEach(
           settings.preview
             ? []
             : [...this.#attempts.values()].filter((it) => it.wishes || it === attempt),
-          (it) => it.confirm(({ source }) => !isInternal(source)),
+          (it) => it.confirm(({ source }) => !isInternal(source), round),
           { concurrency: FAN_OUT, discard: true },
-        ),
-      ),
+        )
+      }),
     }
     const guarded = guardedWriter(writer, {
       before: Effect.suspend(() =>
