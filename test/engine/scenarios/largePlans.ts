@@ -1,7 +1,7 @@
 import { Effect } from "effect"
-import { Plan, Task, Value } from "kubeplan"
+import { Cluster, Plan, Task, Value } from "kubeplan"
 import { describe, expect, it } from "vitest"
-import { configMap, secret } from "../../support/objects.ts"
+import { configMap, secret, withMetadata } from "../../support/objects.ts"
 import type { Open } from "../world.ts"
 
 const COUNT = 60
@@ -115,6 +115,48 @@ export function largePlanScenarios(open: Open): void {
         expect(await namesIn(world)).toEqual(["copy", ...kept.map((it) => it.metadata.name)])
       },
     )
+
+    describe.each(["prune", "teardown"])(
+      "after a crash, a %s spares a custom task's copy",
+      (later) => {
+        it.each([
+          ["labels", "o20"],
+          ["labels and annotations", "o20"],
+          ["labels and annotations", "listed"],
+        ])("of the %s of %s", async (copied, name) => {
+          const world = await open()
+          const { namespace } = world
+          const original = { apiVersion: "v1", kind: "ConfigMap", namespace, name }
+          const backUp = Task.custom("back-up", () =>
+            Cluster.use((cluster) =>
+              Effect.flatMap(cluster.get(original), ({ metadata: { labels, annotations } }) => {
+                const marks = copied === "labels" ? { labels } : { labels, annotations }
+                return Effect.asVoid(
+                  cluster.apply(withMetadata(configMap("copy"), { namespace, ...marks })),
+                )
+              }),
+            ),
+          )
+          const listed = Task.apply("listed", [configMap("listed")])
+          const tasks = [listed, ...SHAPES.custom.toSpliced(25, 0, backUp)]
+          await world.runUntilCrash(tasks, set, "apply ConfigMap o30")
+          await world.run(later === "prune" ? [prune] : Plan.teardown(), set)
+          expect(await namesIn(world)).toEqual(["copy"])
+        })
+      },
+    )
+
+    it("confirms a source once for each deletion, however many tasks read it", async () => {
+      const world = await open()
+      const toggles = (isOn) => each((name, it) => Task.toggle(name, isOn, [it]), objects.slice(57))
+      const tasks = (isOn) => [...SHAPES.value.slice(0, 57), ...toggles(isOn)]
+      await world.run(tasks(true), set)
+      world.takeReads()
+      await world.run(tasks(false), set)
+      const reads = world.takeReads().filter((it) => it === "get Namespace")
+      expect(reads).toHaveLength(1 + 3)
+      expect(await namesIn(world)).toHaveLength(57)
+    })
 
     describe("after a crash, knows which task created an unlisted object", () => {
       const crashed = async (tasks) => {

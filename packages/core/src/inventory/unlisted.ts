@@ -54,10 +54,12 @@ export const recoverUnlisted = Effect.fnUntraced(function* (
       served?.namespaced === (place.namespace !== undefined)
         ? yield* reader.list({ ...queryFor(place, store.set), apiVersion: served.apiVersion })
         : { items: [] }
-    // Controllers and people copy labels.
+    // Controllers and people copy labels, and a custom task does so under our own field manager.
     const created = items
       .filter((it) => ownsEntry(appliedFields(it, fieldManager), "labels", PART_OF))
       .map((it) => ({ ref: refOf(it), task: appliedMarkOf(it)?.task }))
+      // Records whose places name no field manager are from before marks named their task.
+      .filter(({ task }) => task !== undefined || place.fieldManager === undefined)
     const note: RecordEdit = (draft) => {
       for (const { ref, task } of created) {
         if (draft.members.has(identityOf(ref))) continue

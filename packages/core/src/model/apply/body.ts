@@ -62,8 +62,8 @@ export function bodyOf(
   const hash = desiredHash(desired, live, us, origin)
   if (hash === undefined || !us.set) return body
   // It stays the creator's, so that sending the same object from another task changes nothing.
-  const task = live ? appliedMarkOf(live)?.task : us.unlistedTask
-  const mark = { [APPLIED]: formatAppliedMark({ hash, task }) }
+  const { task } = (live && appliedMarkOf(live)) ?? { task: us.unlistedTask }
+  const mark = { [APPLIED]: formatAppliedMark({ hash, task }, ref) }
   // With neither our label nor a reference, nothing can take a borrowed object for ours.
   if (origin === "borrowed") return withAnnotations(body, mark)
   const owner = ownerReferenceFor(desired, live, us)

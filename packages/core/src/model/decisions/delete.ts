@@ -131,4 +131,4 @@ export function decideDelete(request: DeleteRequest, facts: DeleteFacts): Delete
 export const NOT_A_MEMBER = "it is not a member of the set"
 export const SUPERSEDED = "a later run of this plan has taken over the set"
 const UNPROVEN =
-  "the record lists it, but it has been replaced or has lost the set's label; apply it again to take it back, or delete it by hand"
+  "the record lists it, but it has been replaced, has lost the set's label or has another field manager; apply it again to take it back, or delete it by hand"

@@ -1,5 +1,7 @@
+import { digest } from "../object/encoding.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
 import { APPLIED } from "../object/marks.ts"
+import { identityOf, type ObjectRef, refOf } from "../object/ref.ts"
 
 /** What the `applied` annotation says. */
 export interface AppliedMark {
@@ -8,12 +10,17 @@ export interface AppliedMark {
   readonly task?: string | undefined
 }
 
-export const formatAppliedMark = ({ hash, task }: AppliedMark): string =>
-  task === undefined ? hash : `${hash} ${task}`
+const MARK = /^(?<hash>[^. ]*)(?:\.(?<tag>\S*) (?<task>.*))?/s
 
-export function appliedMarkOf({ metadata }: KubeObject): AppliedMark | undefined {
-  const text = metadata.annotations?.[APPLIED]
+/** It ties the task to one object, so that a copy of the annotation on another says nothing. */
+const tagOf = (ref: ObjectRef): string => digest(identityOf(ref)).slice(0, 8)
+
+export const formatAppliedMark = ({ hash, task }: AppliedMark, ref: ObjectRef): string =>
+  task === undefined ? hash : `${hash}.${tagOf(ref)} ${task}`
+
+export function appliedMarkOf(object: KubeObject): AppliedMark | undefined {
+  const text = object.metadata.annotations?.[APPLIED]
   if (text === undefined) return undefined
-  const end = text.indexOf(" ")
-  return end < 0 ? { hash: text } : { hash: text.slice(0, end), task: text.slice(end + 1) }
+  const { hash = "", tag, task } = MARK.exec(text)?.groups ?? {}
+  return tag !== undefined && tag === tagOf(refOf(object)) ? { hash, task } : { hash }
 }
