@@ -83,6 +83,31 @@ describe("two replicas that both find a Secret missing", () => {
   })
 })
 
+describe("a replica that loses the race to create a Secret", () => {
+  const sharing = (readsAgain) =>
+    reconciling({}, async (pass) => {
+      const create = (object) =>
+        pass.create(object).catch((error) => {
+          if (error._tag !== "AlreadyExists") throw error
+        })
+      const drawn = secret(`${pass.name}-server`)
+      const stored = await pass.get(drawn)
+      if (!stored) await create(drawn)
+      const { data, stringData } = stored ?? (readsAgain ? await pass.get(drawn) : drawn)
+      await create({ ...secret(`${pass.name}-client`), data, stringData })
+    })
+  const options = { ...alone, disturbances: ["replicas", "slow"], numRuns: 12 }
+
+  it("is caught if it passes on its own value", async () => {
+    await expect(checkController(sharing(false), options)).rejects.toThrow(/data.key differs/)
+  })
+
+  it("passes if it reads the winner's", async () => {
+    const { runs } = await checkController(sharing(true), options)
+    expect(runs.aimed + runs.random).toBe(12)
+  })
+})
+
 describe("a check whose processor time runs out", () => {
   afterEach(() => vi.restoreAllMocks())
 
@@ -110,7 +135,7 @@ describe("a check whose processor time runs out", () => {
     expect(passesSince).toBe(0)
     expect(warnings).toEqual([
       expect.stringMatching(
-        /after disturbed run 1, and before any with lostReply, error, .*numRuns/,
+        /calm and 1 disturbed runs, before any with lostReply, error, .*numRuns/,
       ),
     ])
   })

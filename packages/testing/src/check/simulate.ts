@@ -60,11 +60,11 @@ const fits = ({ history }: Case, { specs, owners, optionalCrds }: Setup): boolea
 /** Most tests throw the report away, and would take a thin check for a thorough one. */
 const thinCheck = (
   { kind }: Subject,
-  { aimed, random }: ControllerReport["runs"],
+  { calm, aimed, random }: ControllerReport["runs"],
   unused: ReadonlyArray<string>,
 ): string =>
-  `kubeplan: the check of ${kind.kind} has passed, but its allowance ended after disturbed run ` +
-  `${aimed + random}, and before any with ${unused.join(", ")}; pass numRuns for a longer search`
+  `kubeplan: the check of ${kind.kind} has passed, but its allowance ended after ${calm} calm and ` +
+  `${aimed + random} disturbed runs, before any with ${unused.join(", ")}; pass numRuns for a longer search`
 
 /** Checks a controller of either sort against the laws. The caller has validated the options. */
 export async function simulate(

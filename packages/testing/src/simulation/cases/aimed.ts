@@ -1,5 +1,5 @@
 // Disturbances that are aimed at what a calm run of the same history did.
-import type { Caches, Case, CatchUp, Disturbance, History, Moment } from "./Case.ts"
+import type { At, Caches, Case, CatchUp, Disturbance, History, Moment } from "./Case.ts"
 import type { StepOutline, Write } from "./outline.ts"
 
 /**
@@ -190,15 +190,26 @@ function acrossSteps(outline: ReadonlyArray<StepOutline>, aim: Aim): void {
       one("stepAfterWrite", `${both} later`, { ...start, is: "hurry", delay: MID_WAY_MS })
     one("stepAfterWrite", both, { ...start, is: "hurry", delay: 0 })
   }
-  for (const [step, { writes }] of outline.entries())
-    for (const { at, sort, type } of writes)
-      aim("overtaken", [sort], [{ step, at, is: "slow", steps: 0, rival: true }], {
-        lastStep: step,
-        group: `alone ${type}`,
-        // Both replicas have then found the object missing.
-        weight: type === "created" ? 2 * HIGH_WEIGHT : 1,
-      })
 }
+
+/** Cases in which a second replica does a step's work while the first one's write is on its way. */
+function races(outline: ReadonlyArray<StepOutline>, aim: Aim): void {
+  for (const [step, { writes }] of outline.entries()) {
+    for (const { at, sort, type } of writes) {
+      const held = { step, at, is: "slow", steps: 0, rival: true } as const
+      // Before a creation, both replicas have found the object missing.
+      const weight = type === "created" ? 2 * HIGH_WEIGHT : 1
+      aim("overtaken", [sort], [held], { lastStep: step, group: `alone ${type}`, weight })
+      if (type !== "created") continue
+      // The rival repeats the write and is held at its next one, so the loser goes on first.
+      const next = { ...held, at: writeAfter(at, 2), rival: false }
+      aim("twoReplicas", [`${sort} lost`], [held, next], { lastStep: step, group: "loser" })
+    }
+  }
+}
+
+const writeAfter = (at: At, distance: number): At =>
+  `write ${Number(at.split(" ").at(-1)) + distance}`
 
 const STALE: ReadonlyArray<Caches> = ["all", "owners", "others"]
 
@@ -275,6 +286,7 @@ export function aimedCases(history: History, outline: ReadonlyArray<StepOutline>
   pooled(outline, aim)
   inEveryStep(outline, aim)
   acrossSteps(outline, aim)
+  races(outline, aim)
   pooledRewinds(outline, aim)
   rewinds(outline, aim)
   return all

@@ -69,12 +69,12 @@ export function plannedHistories(inputs: HistoryInputs): History[] {
   const [even, odd] = [0, 1].map((it) => edits.filter((_, index) => index % 2 === it))
   return interleaved([
     even ?? [],
+    crds,
     odd ?? [],
     recreations,
     corrections,
     severalOwners,
     surroundings,
-    crds,
   ])
 }
 

@@ -5,6 +5,8 @@ import { isCompared } from "../../state/Normalizer.ts"
 import type { Change, Entry, Journal, Sender } from "../play/Journal.ts"
 
 const MOST_LINES = 7
+/** The weight of a line about a disturbance. */
+const NOTE = 4
 const VERBS = { created: "creates", changed: "changes", deleted: "deletes" } as const
 
 interface Line {
@@ -34,7 +36,7 @@ function textOf({ event, by }: Change): string {
 
 function lineOf(entry: Entry, findings: string): Line | undefined {
   if (entry.is === "step") return undefined
-  if (entry.is === "note") return { text: entry.text, weight: 4 }
+  if (entry.is === "note") return { text: entry.text, weight: NOTE }
   if (entry.is === "refusal") {
     const { by, status } = entry
     return { text: `${by.replica}'s ${describeRequest(by.request)} gets ${status}`, weight: 2 }
@@ -70,9 +72,11 @@ export function traceOf(journal: Journal, findings: ReadonlyArray<string>, trace
     if (entry.is === "step") steps.push({ title: entry.title, lines: [] })
     const lines = steps.at(-1)?.lines ?? opening
     const line = lineOf(entry, blamed)
-    // The line before a disturbance is always shown, since it says where the disturbance began.
+    // The lines around a disturbance are always shown: they say where it began and what it did.
     const previous = entry.is === "note" ? lines.at(-1) : undefined
     if (previous) previous.weight = Math.max(previous.weight, 3)
+    if (line && line.weight > 0 && lines.at(-1)?.weight === NOTE)
+      line.weight = Math.max(line.weight, 3)
     if (line && line.text !== lines.at(-1)?.text) lines.push(line)
   }
   const last = steps.at(-1)?.lines.at(-1)
