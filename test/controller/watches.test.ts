@@ -31,6 +31,30 @@ const copying = () =>
     }),
   )
 
+describe.each([1, 2, 3])("the first member of its kind, created in pass %i, comes back", (turn) => {
+  it.each(["during that pass", "later"])("if it is deleted %s", async (when) => {
+    let passes = 0
+    const plan = () => (
+      passes++,
+      planOf(
+        Task.apply("first", [secret("a")]),
+        Task.custom("gate", () => (passes < turn ? Task.waiting("not yet") : undefined)),
+        Task.apply("last", [configMap("last")], { wait: false }),
+        Task.custom("meddle", () => {
+          if (passes === turn && when !== "later") cluster.delete(configMap("last"))
+        }),
+      )
+    )
+    const { cluster, start, ready, names } = scene({ plan }, shop)
+    await start()
+    await ready()
+    await cluster.advance("1 second")
+    if (when === "later") cluster.delete(configMap("last"))
+    await cluster.advance("1 second")
+    expect(names("ConfigMap")).toContain("last")
+  })
+})
+
 describe("an idle owner causes no request", () => {
   const plans = {
     "members of several kinds": () =>

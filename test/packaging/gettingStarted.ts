@@ -3,7 +3,7 @@ import { once } from "node:events"
 import { mkdirSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { createEngine } from "kubeplan/promise"
-import { expect, it, onTestFinished, vi } from "vitest"
+import { expect, it, onTestFailed, onTestFinished, vi } from "vitest"
 import { FENCED, fileNamedBy } from "../docs/blocks.ts"
 import { Informer } from "../faults/Informer.ts"
 import { finishWorkloads } from "../faults/workloads.ts"
@@ -25,6 +25,7 @@ function finishRollouts(plane: ControlPlane): void {
 /** Starts the operator in a process group of its own, as a terminal would. */
 async function start(command: string, cwd: string): Promise<ChildProcess> {
   const operator = spawn("bash", ["-c", command], { cwd, env: environmentIn(cwd), detached: true })
+  onTestFailed(() => console.error(`The operator's output:\n${output}`))
   onTestFinished(() => {
     if (operator.stdout.readable) process.kill(-operator.pid!, "SIGKILL")
   })

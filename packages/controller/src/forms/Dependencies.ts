@@ -125,6 +125,13 @@ export class Dependencies implements Subscriber {
         if (subject._tag === "List" || !gone.has(identityOf(subject.ref)))
           read.watch = yield* follow(subject)
       }
+      // A new member may have been written without a read, and its kind may not be watched yet.
+      for (const [identity, ref] of hasChanged ? reads.members : []) {
+        if (gone.has(identity)) continue
+        const { failure } = yield* follow({ _tag: "Object", ref })
+        // It may have been deleted before the watch began.
+        needsAnotherPass ||= !failure && !this.#watches.holds(ref, this.set.id)
+      }
       if (!reads.hasTriedToWrite && reads.all.size > 0) this.#remembered = reads.all
       return { needsAnotherPass, hasUnwatched }
     })

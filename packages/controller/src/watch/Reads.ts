@@ -50,8 +50,8 @@ const POLLED = { isLive: true }
  */
 export class Reads {
   readonly all = new Map<string, Read>()
-  /** The identities of objects that were seen with the set's label. */
-  readonly members = new Set<string>()
+  /** By identity, the objects that were read or written with the set's label. */
+  readonly members = new Map<string, ObjectRef>()
   hasTriedToWrite = false
   hasWrittenRecord = false
   /** An answer that was given again has turned out to be out of date, so the pass counts for nothing. */
@@ -205,7 +205,7 @@ export class Reads {
 
   #saw(object: KubeObject): void {
     if (object.metadata.labels?.[PART_OF] === this.#options.setId)
-      this.members.add(identityOf(refOf(object)))
+      this.members.set(identityOf(refOf(object)), refOf(object))
   }
 }
 
