@@ -11,6 +11,17 @@ const STAMP = "sources.sha256"
 const REQUIRE = `import { createRequire as __createRequire } from "node:module";
 const require = __createRequire(import.meta.url);`
 
+const nativeDigests = {
+  name: "native-digests",
+  setup(build) {
+    build.onResolve({ filter: /\/digests\.ts$/ }, ({ resolveDir, path }) =>
+      join(resolveDir, path) === join(root, "packages/core/src/model/object/digests.ts")
+        ? { path: join(root, "packages/cli/src/nativeDigests.ts") }
+        : undefined,
+    )
+  },
+}
+
 /** Changes whenever a file that goes into the bundle does. */
 export function fingerprint() {
   const sources = readdirSync(join(root, "packages"))
@@ -47,6 +58,7 @@ export async function bundleCli(outdir) {
     target: "node20",
     minify: true,
     banner: { js: REQUIRE },
+    plugins: [nativeDigests],
     legalComments: "none",
     metafile: true,
     logLevel: "error",

@@ -14,6 +14,7 @@ export {
   tagOf,
 } from "./model/errors/classify.ts"
 export { without } from "./model/object/edit.ts"
+export * from "./model/object/digests.ts"
 export * from "./model/object/encoding.ts"
 export * from "./model/object/json.ts"
 export { holdsData, isCrd, kindDefinedBy } from "./model/object/kinds.ts"

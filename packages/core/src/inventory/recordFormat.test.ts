@@ -1,6 +1,6 @@
 import { Result } from "effect"
 import { expect, it } from "vitest"
-import { digest } from "../model/object/encoding.ts"
+import { digest } from "../model/object/digests.ts"
 import { identifySet } from "../model/set/identity.ts"
 import { decodeRecord, encodeRecord } from "./recordFormat.ts"
 import { SetRecord } from "./SetRecord.ts"

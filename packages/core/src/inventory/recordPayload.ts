@@ -134,18 +134,22 @@ export function toPayload(record: SetRecord): Payload {
 export function fromPayload(payload: Payload, key: Uint8Array): SetRecord {
   const record = new SetRecord(key)
   for (const { apiVersion, kind, namespace, claims, origin, members } of payload.groups) {
-    for (const { name, seal, secret, spent, doomed, revivals, ...state } of members) {
+    for (const entry of members) {
+      const { name } = entry
       const ref = namespace ? { apiVersion, kind, namespace, name } : { apiVersion, kind, name }
       record.members.set(identityOf(ref), {
-        ...state,
         ref,
         appliers: claims,
         origin,
-        fingerprint: seal,
-        isFromSecret: secret,
-        isSpent: spent,
-        pendingDelete: doomed,
-        cancelledDeletes: revivals,
+        uid: entry.uid,
+        fingerprint: entry.seal,
+        step: entry.step,
+        isFromSecret: entry.secret,
+        keptBy: entry.keptBy,
+        isSpent: entry.spent,
+        refused: entry.refused,
+        pendingDelete: entry.doomed,
+        cancelledDeletes: entry.revivals,
       })
     }
   }

@@ -1,4 +1,5 @@
-import { contentDigest, plainDigest } from "../model/object/contentDigest.ts"
+import { contentDigest } from "../model/object/contentDigest.ts"
+import { plainDigest } from "../model/object/digests.ts"
 import { recordAt } from "../model/object/json.ts"
 import type { KubeObject } from "../model/object/KubeObject.ts"
 import { isSecret } from "../model/object/ref.ts"

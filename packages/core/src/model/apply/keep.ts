@@ -16,7 +16,8 @@ const KEEP_MARKS: ReadonlyArray<{ key: string; value: RegExp; isAlsoLabel?: true
 /** The key of the mark that keeps this object. */
 export function keepMarkOf({ metadata: { annotations, labels } }: KubeObject): string | undefined {
   for (const { key, value, isAlsoLabel } of KEEP_MARKS) {
-    const [annotation, label] = [annotations?.[key], isAlsoLabel ? labels?.[key] : undefined]
+    const annotation = annotations?.[key]
+    const label = isAlsoLabel ? labels?.[key] : undefined
     if ((annotation && value.test(annotation)) || (label && value.test(label))) return key
   }
   return undefined

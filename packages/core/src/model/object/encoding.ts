@@ -1,7 +1,4 @@
-import { hmac } from "@noble/hashes/hmac.js"
-import { sha256 } from "@noble/hashes/sha2.js"
-import { base64, base64nopad, base64urlnopad } from "@scure/base"
-import { remembering } from "./remembering.ts"
+import { base64, base64nopad } from "@scure/base"
 
 const encoder = new TextEncoder()
 const decoder = new TextDecoder()
@@ -19,19 +16,4 @@ export function fromBase64(text: string): Uint8Array | undefined {
   } catch {
     return undefined
   }
-}
-
-/** SHA-256, as 43 characters of base64url. */
-export const digest = (text: string): string => base64urlnopad.encode(sha256(utf8Bytes(text)))
-
-const byKeyAndText = remembering()
-
-/** HMAC-SHA-256 under `key`: unlike a plain digest, it gives no way to test guesses at the text. */
-export function keyedDigest(key: Uint8Array): (text: string) => string {
-  const primed = hmac.create(sha256, key)
-  const prefix = `${toBase64(key)} `
-  return (text) =>
-    byKeyAndText(prefix + text, () =>
-      base64urlnopad.encode(primed.clone().update(utf8Bytes(text)).digest()),
-    )
 }

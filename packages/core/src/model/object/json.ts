@@ -76,11 +76,15 @@ export function jsonEquals(left: unknown, right: unknown): boolean {
 
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null"
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`
-  if (!isRecord(value)) return JSON.stringify(value) ?? "null"
+  const keys = Object.keys(value)
+  if (keys.length === 0) return "{}"
   let text = ""
-  for (const key of Object.keys(value).sort()) {
-    if (value[key] !== undefined) text += `,${JSON.stringify(key)}:${canonicalJson(value[key])}`
+  for (const key of keys.length > 1 ? keys.sort() : keys) {
+    const field = (value as JsonRecord)[key]
+    if (field !== undefined)
+      text += `${text === "" ? "" : ","}${JSON.stringify(key)}:${canonicalJson(field)}`
   }
-  return `{${text.slice(1)}}`
+  return `{${text}}`
 }

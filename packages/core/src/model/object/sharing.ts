@@ -15,9 +15,12 @@ export function sharingWith<A>(models: ReadonlyArray<unknown>, value: A): A {
   }
   if (!isRecord(value)) return value
   const maps = models.filter(isRecord)
-  if (maps.length === 0) return value
+  const keys = Object.keys(value)
+  // Copying would gain nothing. And keys that hold a UID, as in `managedFields`, would use up the
+  // shapes that V8 keeps for copies, after which every cached map needs a shape of its own.
+  if (!maps.some((it) => keys.some((key) => Object.hasOwn(it, key)))) return value
   const copy = { ...value }
-  for (const key of Object.keys(value)) {
+  for (const key of keys) {
     const fields = maps.map((it) => (Object.hasOwn(it, key) ? it[key] : undefined))
     setOwn(copy, key, sharingWith(fields, value[key]))
   }

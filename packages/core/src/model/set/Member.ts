@@ -1,4 +1,4 @@
-import { digest } from "../object/encoding.ts"
+import { digest } from "../object/digests.ts"
 import type { ObjectRef } from "../object/ref.ts"
 import { remembering } from "../object/remembering.ts"
 

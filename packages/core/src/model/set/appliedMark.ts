@@ -1,4 +1,4 @@
-import { digest } from "../object/encoding.ts"
+import { digest } from "../object/digests.ts"
 import type { KubeObject } from "../object/KubeObject.ts"
 import { APPLIED } from "../object/marks.ts"
 import { identityOf, type ObjectRef, refOf } from "../object/ref.ts"

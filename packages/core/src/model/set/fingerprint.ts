@@ -1,4 +1,4 @@
-import { digest } from "../object/encoding.ts"
+import { digest } from "../object/digests.ts"
 import { appliedFields, keyOfItem } from "../object/fieldSet.ts"
 import { arrayAt, canonicalJson, recordAt, valueAt } from "../object/json.ts"
 import type { FieldSet, KubeObject } from "../object/KubeObject.ts"
@@ -28,6 +28,9 @@ export const fingerprintNeedsBody = (kind: KindRef): boolean => BODY_LISTS.has(g
 
 /** By field manager. The watch cache hands out the same object until it changes. */
 const fingerprints = new Map<string, WeakMap<KubeObject, string>>()
+/** It starts anew after this many, or a controller would hold one for each cached object. */
+const MAX_REMEMBERED = 16_384
+let remembered = 0
 
 /**
  * Changes whenever an apply might change the object. Whoever edits one of our fields takes it out
@@ -46,6 +49,7 @@ export function liveFingerprint(live: KubeObject, fieldManager: string): string 
   const parts = [...commonParts(live, fields), lastWrite(live), ourValues]
   const fingerprint = digest(canonicalJson(parts)).slice(0, LENGTH)
   fingerprints.set(fieldManager, known.set(live, fingerprint))
+  if (++remembered % MAX_REMEMBERED === 0) fingerprints.clear()
   return fingerprint
 }
 

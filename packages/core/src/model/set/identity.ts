@@ -1,6 +1,6 @@
 import * as Result from "effect/Result"
 import type { RecordedOwner } from "../decisions/owner.ts"
-import { digest } from "../object/encoding.ts"
+import { digest } from "../object/digests.ts"
 import { arrayAt, numberAt, stringAt, valueAt } from "../object/json.ts"
 import type { KubeObject, Manifest, OwnerReference } from "../object/KubeObject.ts"
 import { groupKindOf, type ObjectRef } from "../object/ref.ts"
