@@ -49,7 +49,7 @@ export * from "./model/runtime/references.ts"
 export { MIN_REDACTED_LENGTH, redact } from "./model/secret/redact.ts"
 export { secretValues } from "./model/secret/values.ts"
 export { isWrite } from "./model/task/Change.ts"
-export { isTask, kindOf, namedBy, taskProblem, wantedBy } from "./tasks/table.ts"
+export { isTask, kindOf, namedBy, taskProblem } from "./tasks/table.ts"
 export type { WithInput } from "./tasks/custom/context.ts"
 export type { ComputeTask, CustomTask } from "./tasks/custom/kind.ts"
 

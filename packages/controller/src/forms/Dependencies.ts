@@ -107,6 +107,7 @@ export class Dependencies implements Subscriber {
           subject._tag === "Object" ? identityOf(subject.ref) : [],
         ),
       )
+      if (defers) this.#dropInterestsInMembers(reads)
       const watched = yield* located(reads, watch, metadata.namespace)
       this.#watched = watched.length > 0 ? new Set(watched.map(identityOf)) : undefined
       for (const ref of watched) {
@@ -143,6 +144,9 @@ export class Dependencies implements Subscriber {
     const heard = this.#heard ?? []
     this.#heard = undefined
     for (const news of heard) this.wake(news)
+    // A second echo of these could only hasten the pass that follows anyway.
+    for (const { written } of this.#isFollowUp ? heard : [])
+      if (written) this.#ownWrites?.delete(tagOf(written))
   }
 
   release(): void {
@@ -159,6 +163,18 @@ export class Dependencies implements Subscriber {
     const interest = { subscriber: this, subject }
     this.#interests.push(interest)
     this.#watches.interests.add(interest)
+  }
+
+  /** Their label wakes the owner anyway, and thousands of new owners may wait for their next pass. */
+  #dropInterestsInMembers({ members }: Reads): void {
+    const record = identityOf(this.set.record)
+    this.#interests = this.#interests.filter((interest) => {
+      const { subject } = interest
+      const identity = subject._tag === "Object" ? identityOf(subject.ref) : undefined
+      if (identity === undefined || (identity !== record && !members.has(identity))) return true
+      this.#watches.interests.delete(interest)
+      return false
+    })
   }
 
   #isMember(ref: ObjectRef, reads: Reads): boolean {

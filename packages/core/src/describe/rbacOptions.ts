@@ -10,8 +10,7 @@ import { type Rights, rightsProblem } from "../model/task/Rights.ts"
 import { make } from "../plan/build.ts"
 import { type AnyPlan, placedTasks } from "../plan/model.ts"
 import { planProblem } from "../plan/validate.ts"
-import { kindOf } from "../tasks/table.ts"
-import type { BuiltInTask } from "../tasks/table.ts"
+import { type BuiltInTask, kindOf } from "../tasks/table.ts"
 import { type Grantee, isGrantee } from "./roleObjects.ts"
 
 /** What a custom task does. Its `rules` hold in the plan's namespace. */

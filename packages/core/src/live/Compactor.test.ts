@@ -26,3 +26,16 @@ it("keeps the held object when the watch repeats our own write", () => {
   const held = member("ConfigMap", "a")
   expect(new Compactor().compact(member("ConfigMap", "a"), held)).toBe(held)
 })
+
+it("shares between objects that have a status, when new ones without it come in between", () => {
+  const owner = (name, ...managers) => ({
+    apiVersion: "v1",
+    kind: "App",
+    metadata: { name, managedFields: managers.map((manager) => ({ manager })) },
+  })
+  const compactor = new Compactor()
+  const given = [owner("a", "user", "status"), owner("b", "user"), owner("c", "user", "status")]
+  const held = given.map((it) => compactor.compact(it))
+  expect(held).toEqual(given)
+  expect(held[2].metadata.managedFields).toBe(held[0].metadata.managedFields)
+})

@@ -15,11 +15,13 @@ export class Compactor {
 
   /** `previous` is the version of the same object that is held so far. */
   compact(object: KubeObject, previous?: KubeObject): KubeObject {
-    const { labels } = object.metadata
+    const { labels, managedFields } = object.metadata
     const setId = labels?.[PART_OF] ?? labels?.[SET_ID]
     const sibling = setId === undefined ? undefined : this.#lastOfSet.get(setId)
-    const compact = sharingWith([previous, this.#lastOfKind.get(object.kind), sibling], object)
-    this.#lastOfKind.set(object.kind, compact)
+    // Objects that have a status are unlike those that have just been created.
+    const kind = `${object.kind} ${managedFields?.length}`
+    const compact = sharingWith([previous, this.#lastOfKind.get(kind), sibling], object)
+    this.#lastOfKind.set(kind, compact)
     if (this.#lastOfSet.size >= MAX_SETS) this.#lastOfSet.clear()
     if (setId !== undefined) this.#lastOfSet.set(setId, { metadata: compact.metadata })
     return compact

@@ -28,3 +28,9 @@ it("uses the model's parts where they are equal", () => {
   expect(shared.ports[0]).toBe(model.ports[0])
   expect(sharingWith([{}, model], structuredClone(model))).toBe(model)
 })
+
+it("makes no copy of a map that has no key in common with its models", () => {
+  const value = { references: { 'k:{"uid":"b"}': {} } }
+  const shared = sharingWith([{ references: { 'k:{"uid":"a"}': {} } }], value)
+  expect(shared.references).toBe(value.references)
+})
