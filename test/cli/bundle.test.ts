@@ -24,6 +24,12 @@ it.each([
   expect(loadedWith(main).includes(marker)).toBe(false)
 })
 
+it("digests with Node's own SHA-256", async () => {
+  const loaded = loadedWith(await cliBundle())
+  expect(loaded.includes("createHmac")).toBe(true)
+  expect(loaded.includes("digest() was already called")).toBe(false)
+})
+
 it("carries the licences of what it bundles", async () => {
   const notices = readFileSync(join(dirname(await cliBundle()), "THIRD-PARTY-NOTICES.txt"), "utf8")
   expect(notices.match(/^(?:effect|js-yaml) \S+ \(MIT\)$/gm)).toHaveLength(2)
