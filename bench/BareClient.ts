@@ -63,6 +63,12 @@ export class BareClient {
     return (list["items"] as ReadonlyArray<KubeObject>).map((it) => ({ ...it, apiVersion, kind }))
   }
 
+  /** The answer is dropped, also if it says that the object is missing. */
+  async get(object: KubeObject): Promise<void> {
+    const path = `${collectionOf(object)}/${object.metadata.name}`
+    await json(this.#session.request({ ":path": path, authorization: this.#authorization }))
+  }
+
   async delete(object: KubeObject): Promise<void> {
     await this.#send({
       ":method": "DELETE",

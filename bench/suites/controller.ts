@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import type { KubeObject } from "kubeplan"
+import { inStages, stageOf } from "../../packages/core/src/model/object/order.ts"
 import { configMap, secret, withMetadata } from "../../test/support/objects.ts"
 import type { Arena } from "../Arena.ts"
 import { BareClient, sideBySide } from "../BareClient.ts"
@@ -50,12 +51,16 @@ async function runController(
   return result
 }
 
-/** The finalizer, the record, the objects, the record and the status, with the controller's own bodies. */
+/**
+ * The finalizer, the record, the objects, the record and the status, with the controller's own
+ * bodies. With `reads`, it also makes the controller's reads, and so shows what those alone cost.
+ */
 async function writeLikeController(
   bare: BareClient,
   namespace: string,
-  model: string,
+  { reads }: { readonly reads: boolean },
 ): Promise<number> {
+  const model = "ours-0"
   const [{ status, metadata: { finalizers } } = app(model)] = await bare.list(app(model), "limit=1")
   const records = withMetadata(secret("any"), { namespace: model })
   const [{ data } = records] = await bare.list(
@@ -70,9 +75,18 @@ async function writeLikeController(
     const ownerReferences = [{ apiVersion, kind, name, uid }]
     const owned = (object: KubeObject) => withMetadata(object, { namespace, ownerReferences })
     const record = (step: string) => owned({ ...secret(name), data, stringData: { step } })
+    const read = (objects: ReadonlyArray<KubeObject>) =>
+      sideBySide(reads ? objects : [], (it) => bare.get(it))
+    const members = mixedObjects(OBJECTS_PER_OWNER, namespace, name).map(owned)
     await bare.apply(withMetadata(owner, { finalizers }))
+    await read([record("intended")])
+    await read(members)
+    await read([owner])
     await bare.apply(record("intended"))
-    await bare.applyAll(mixedObjects(OBJECTS_PER_OWNER, namespace, name).map(owned))
+    for (const stage of reads ? inStages(members, stageOf) : [members]) {
+      await read([owner])
+      await bare.applyAll(stage)
+    }
     await bare.apply(record("applied"))
     await bare.apply({ ...owner, status }, "/status")
   }
@@ -82,13 +96,18 @@ async function writeLikeController(
 async function newOwners(arena: Arena, bare: BareClient): Promise<Array<Row>> {
   const ours: Array<ControllerResult> = []
   const theirs: Array<number> = []
+  const withReads: Array<number> = []
   for (let round = 0; round < arena.rounds; round++) {
-    const [namespace, other] = [`ours-${round}`, `bare-${round}`]
-    for (const it of [namespace, other]) await createOwners(bare, it, NEW_OWNERS)
+    const [namespace, writing, reading] = [`ours-${round}`, `bare-${round}`, `reading-${round}`]
+    for (const it of [namespace, writing, reading]) await createOwners(bare, it, NEW_OWNERS)
+    const runBare = async (): Promise<void> => {
+      theirs.push(await writeLikeController(bare, writing, { reads: false }))
+      withReads.push(await writeLikeController(bare, reading, { reads: true }))
+    }
     // They take turns at going first, since the server slows as it fills.
-    if (round % 2) theirs.push(await writeLikeController(bare, other, "ours-0"))
+    if (round % 2) await runBare()
     ours.push(await runController(arena, bare, { namespace, idleMs: 1000 }))
-    if (round % 2 === 0) theirs.push(await writeLikeController(bare, other, "ours-0"))
+    if (round % 2 === 0) await runBare()
   }
   const each = (count: "writes" | "gets"): number =>
     median(ours.map((it) => it[count])) / NEW_OWNERS
@@ -97,6 +116,7 @@ async function newOwners(arena: Arena, bare: BareClient): Promise<Array<Row>> {
   const oursMs = median(ours.map(({ lastRequestMs }) => lastRequestMs))
   return [
     atMost(1.2, { work, than: "the bare client" }, [oursMs, median(theirs)]),
+    atMost(1.2, { work, than: "the bare client with the same reads" }, [oursMs, median(withReads)]),
     {
       work,
       goal: "≤ 5 writes each beyond the objects",
