@@ -231,6 +231,33 @@ describe("objects from values", () => {
       expect(uidOf(fake, configMap("a"))).toBe(uid)
     },
   )
+
+  property(
+    "survive a row of Toggles, if a value comes to want them while that row deletes",
+    { cases: 120, reaches: ["spared", "made anew"] },
+    record({ strategy: strategies, wanted: pick("a", "b", "c"), moment: moments }),
+    async ({ strategy, wanted, moment }, reach) => {
+      const fake = fakeCluster()
+      const planWith = (isOn) => {
+        const row = ["a", "b", "c"].map((name) => Task.toggle(name, isOn, objects([name])))
+        return Plan.make("plan", [FORMS.apply.task(0), ...row], { strategy })
+      }
+      const wish = (names) => fake.apply(configMap("source0", { names: JSON.stringify(names) }))
+      wish([])
+      await inNewProcess(fake, Plan.run(planWith(true), options))
+      const first = uidOf(fake, configMap(wanted))
+      let uid
+      const newer = Effect.promise(async () => {
+        wish([wanted])
+        await inNewProcess(fake, Plan.run(planWith(false), options))
+        uid = uidOf(fake, configMap(wanted))
+        expect(uid).toBeDefined()
+        reach(uid === first ? "spared" : "made anew")
+      })
+      await inNewProcess(fake, through(at(moment, newer))(Plan.reconcile(planWith(false), options)))
+      expect(uidOf(fake, configMap(wanted))).toBe(uid)
+    },
+  )
 })
 
 describe("a chain of Toggles, each made from the object of the one before", () => {

@@ -146,16 +146,45 @@ export function largePlanScenarios(open: Open): void {
       },
     )
 
-    it("confirms a source once for each deletion, however many tasks read it", async () => {
-      const world = await open()
-      const toggles = (isOn) => each((name, it) => Task.toggle(name, isOn, [it]), objects.slice(57))
-      const tasks = (isOn) => [...SHAPES.value.slice(0, 57), ...toggles(isOn)]
-      await world.run(tasks(true), set)
-      world.takeReads()
-      await world.run(tasks(false), set)
-      const reads = world.takeReads().filter((it) => it === "get Namespace")
-      expect(reads).toHaveLength(1 + 3)
-      expect(await namesIn(world)).toHaveLength(57)
+    describe.each(["serial", "parallel"])("with %s Toggles beside values", (strategy) => {
+      const row = (name, isOn, some) =>
+        (strategy === "serial" ? Plan.serial : Plan.parallel)(
+          name,
+          each((task, it) => Task.toggle(task, isOn, [it]), some),
+        )
+
+      it("confirms a source once, however many tasks read it and however many delete", async () => {
+        const world = await open()
+        const tasks = (isOn) => [...SHAPES.value.slice(0, 50), row("row", isOn, objects.slice(50))]
+        await world.run(tasks(true), set)
+        world.takeReads()
+        await world.run(tasks(false), set)
+        const reads = world.takeReads().filter((it) => it === "get Namespace")
+        expect(reads).toHaveLength(1 + 1)
+        expect(await namesIn(world)).toHaveLength(50)
+      })
+
+      it("confirms it anew for a later row, and spares what it has come to want", async () => {
+        const world = await open()
+        const wish = configMap("wish", { name: "other" })
+        await world.applyAs("user", wish)
+        const ref = { apiVersion: "v1", kind: "ConfigMap", name: "wish" }
+        const wanted = Value.from(ref, ({ data }) => [configMap(data.name, { key: "ours" })])
+        const changeWish = Effect.promise(async () => {
+          await world.patchAs("user", wish, { data: { name: "o59" } })
+        })
+        const tasks = (isOn) => [
+          Task.apply("wanted", wanted),
+          row("first", isOn, objects.slice(0, 55)),
+          Task.custom("meanwhile", () => (isOn ? Effect.void : changeWish)),
+          row("second", isOn, objects.slice(55)),
+        ]
+        await world.run(tasks(true), set)
+        world.takeWrites()
+        await world.run(tasks(false), set)
+        expect(world.takeWrites()).not.toContain("delete ConfigMap o59")
+        expect(await namesIn(world)).toEqual(["o59", "other", "wish"])
+      })
     })
 
     describe("after a crash, knows which task created an unlisted object", () => {

@@ -1,4 +1,5 @@
 import type * as Effect from "effect/Effect"
+import type { Deletions } from "../inventory/Inventory.ts"
 import type { RecordError } from "../inventory/RecordStore.ts"
 import type { TaskResult } from "../inventory/SetRecord.ts"
 import type { KubeplanError } from "../model/errors/classify.ts"
@@ -36,6 +37,9 @@ export interface TaskValues {
   readonly droppedAmong: (
     refs: ReadonlyArray<ObjectRef>,
   ) => Effect.Effect<ObjectRef | undefined, RecordError>
-  /** Reads again from the server all that the pass's wishes rest on. A change is a `Conflict`. */
-  readonly confirmWishes: Effect.Effect<void, ClusterError>
+  /**
+   * Reads again from the server all that the pass's wishes rest on. A change is a `Conflict`.
+   * Tasks whose deletions were marked as pending in one write pass that `mark`, and share the reads.
+   */
+  readonly confirmWishes: (mark?: Deletions) => Effect.Effect<void, ClusterError>
 }

@@ -1,13 +1,24 @@
 import * as Effect from "effect/Effect"
-import type { KubeplanError } from "../../model/errors/classify.ts"
+import * as Semaphore from "effect/Semaphore"
 
-/** Lets the tasks that confirm their values for one deletion ask the server once for each source. */
+interface Request {
+  readonly turn: Semaphore.Semaphore
+  answered?: Effect.Effect<unknown>
+}
+
+/** Lets all who confirm values after one pending-delete mark ask the server once for each source. */
 export class Round {
-  readonly #requests = new Map<string, Effect.Effect<unknown, KubeplanError>>()
+  readonly #requests = new Map<string, Request>()
 
-  share<A, E extends KubeplanError>(key: string, ask: Effect.Effect<A, E>): Effect.Effect<A, E> {
-    const shared = this.#requests.get(key) ?? Effect.runSync(Effect.cached(ask))
-    this.#requests.set(key, shared)
-    return shared as Effect.Effect<A, E>
+  /** Only an answer is shared. One task's failure or interruption leaves the next to ask again. */
+  share<A, E>(key: string, ask: Effect.Effect<A, E>): Effect.Effect<A, E> {
+    const request: Request = this.#requests.get(key) ?? { turn: Semaphore.makeUnsafe(1) }
+    this.#requests.set(key, request)
+    const askAndNote = Effect.tap(ask, (answer) =>
+      Effect.sync(() => (request.answered = Effect.succeed(answer))),
+    )
+    return request.turn.withPermit(
+      Effect.suspend(() => (request.answered as Effect.Effect<A> | undefined) ?? askAndNote),
+    )
   }
 }

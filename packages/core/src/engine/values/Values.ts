@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Inventory, InventorySource } from "../../inventory/Inventory.ts"
+import type { Deletions, Inventory, InventorySource } from "../../inventory/Inventory.ts"
 import { FAN_OUT } from "../../live/read.ts"
 import type { Reader } from "../../live/Reader.ts"
 import { identityOf, type ObjectRef, refOf } from "../../model/object/ref.ts"
@@ -31,6 +31,7 @@ export class Values {
   /** The latest attempt of each task in this pass, by task path. */
   #attempts = new Map<string, AttemptReads>()
   #earlierAttempts = new Map<string, AttemptReads>()
+  readonly #rounds = new WeakMap<Deletions, Round>()
 
   constructor(parts: Parts) {
     const { reader, inventory, settings, dependencies } = parts
@@ -138,16 +139,18 @@ export class Values {
             return roles.has("drops") && !roles.has("wants")
           }),
         ),
-      confirmWishes: Effect.suspend(() => {
-        const round = new Round()
-        return Effect.forEach(
-          settings.preview
-            ? []
-            : [...this.#attempts.values()].filter((it) => it.wishes || it === attempt),
-          (it) => it.confirm(({ source }) => !isInternal(source), round),
-          { concurrency: FAN_OUT, discard: true },
-        )
-      }),
+      confirmWishes: (mark) =>
+        Effect.suspend(() => {
+          const round = (mark && this.#rounds.get(mark)) ?? new Round()
+          if (mark) this.#rounds.set(mark, round)
+          return Effect.forEach(
+            settings.preview
+              ? []
+              : [...this.#attempts.values()].filter((it) => it.wishes || it === attempt),
+            (it) => it.confirm(({ source }) => !isInternal(source), round),
+            { concurrency: FAN_OUT, discard: true },
+          )
+        }),
     }
     const guarded = guardedWriter(writer, {
       before: Effect.suspend(() =>

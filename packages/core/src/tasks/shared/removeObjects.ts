@@ -52,7 +52,7 @@ export const removeObjects = Effect.fnUntraced(
     const going = planned.filter(
       ({ decision, facts }) => decision._tag !== "Spare" && facts?.wantedBy === undefined,
     )
-    if (cleared) yield* scope.values.confirmWishes
+    if (cleared) yield* scope.values.confirmWishes(cleared.record)
     const mayGoOn =
       cleared !== undefined || going.length === 0 || (yield* record.markPendingDelete(going))
 
@@ -87,7 +87,7 @@ const withConfirmedValues = (record: Deletions, { values }: OpenScope): Deletion
   ...record,
   markPendingDelete: (targets) =>
     Effect.tap(record.markPendingDelete(targets), (mayGoOn) =>
-      mayGoOn ? values.confirmWishes : Effect.void,
+      mayGoOn ? values.confirmWishes() : Effect.void,
     ),
 })
 
