@@ -530,7 +530,9 @@ export function gateScenarios(open: Open) {
       )
       w.takeWrites()
       await w.run(Plan.teardown(), set)
-      expect(deleted(w)).toEqual(["last", "custom", "app", "db", "first", "account"])
+      // A delete is sent again if a controller has written the object's status meanwhile.
+      const order = deleted(w).filter((name, at, all) => name !== all[at - 1])
+      expect(order).toEqual(["last", "custom", "app", "db", "first", "account"])
     })
 
     it("waits for what has a finalizer before it deletes workloads", async () => {
