@@ -1,4 +1,5 @@
-import { Plan, Task } from "kubeplan"
+import { Effect } from "effect"
+import { Cluster, Plan, Task } from "kubeplan"
 import { describe, expect, it } from "vitest"
 import { eventually } from "../../support/eventually.ts"
 import { brokenApiService, configMap, crd, secret, withMetadata } from "../../support/objects.ts"
@@ -13,6 +14,33 @@ export function kindScenarios(open: Open) {
       expect(actions(result)).toEqual({ w: "skipped", a: "deleted" })
       expect(await w.exists(configMap("a"))).toBe(false)
     })
+
+    it.each([
+      ["a toggle that is off", (w) => Task.toggle("t", false, [w.widget("w"), configMap("a")]), []],
+      [
+        "a Delete of its CRD",
+        (w) => Task.delete("t", [w.crd(), w.widget("w"), configMap("a")]),
+        [],
+      ],
+      ["another Delete", (w) => Task.delete("t", [w.widget("w"), configMap("a")]), ["UnknownKind"]],
+    ])(
+      "%s treats a kind that goes during its reads like one that was gone",
+      async (_, task, errors) => {
+        const w = await open()
+        await w.install(w.crd())
+        await w.applyAs("test", configMap("a"))
+        let uninstalled
+        const get = (ref, options) =>
+          Effect.andThen(
+            Effect.promise(() => (uninstalled ??= w.uninstall(w.crd()))),
+            w.cluster.get(ref, options),
+          )
+        const pass = Plan.reconcile(Plan.make("plan", [task(w)]), { namespace: w.namespace })
+        const result = await w.call(Effect.provideService(pass, Cluster, { ...w.cluster, get }))
+        expect(result.errors.map(({ error }) => error._tag)).toEqual(errors)
+        expect(await w.exists(configMap("a"))).toBe(errors.length > 0)
+      },
+    )
 
     it("Delete and a toggle that is on name the kind, and write nothing", async () => {
       const w = await open()
