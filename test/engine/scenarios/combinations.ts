@@ -21,6 +21,32 @@ const runWith = (w, calls, tasks) =>
   )
 
 export function combinationScenarios(open: Open) {
+  it.each([
+    ["before its dry run", ["before"], false],
+    ["after its dry run", ["after"], false],
+    ["on both sides of its dry run", ["before", "after"], false],
+    ["on both sides of every dry run", Array(20).fill(["before", "after"]).flat(), true],
+  ])("a diff does not take what someone writes %s for its own change", async (_, sides, isBusy) => {
+    const w = await open()
+    await w.sync([configMap("a", { ours: "old" })])
+    const left = [...sides]
+    const meddle = (side) =>
+      Effect.promise(async () => {
+        if (left[0] !== side) return
+        left.shift()
+        await w.patchAs("person", a, { data: { theirs: `${left.length}` } })
+      })
+    const apply = (...request) =>
+      Effect.tap(Effect.andThen(meddle("before"), w.cluster.apply(...request)), meddle("after"))
+    const plan = syncPlan([configMap("a", { ours: "new" })])
+    const diff = Plan.diff(plan, { ...set, namespace: w.namespace })
+    const { changes } = await w.call(Effect.provideService(diff, Cluster, { ...w.cluster, apply }))
+    expect(changes.map(({ fields }) => fields)).toEqual([
+      [{ path: "data.ours", before: "old", after: "new" }],
+    ])
+    expect(changes[0].unchecked).toBe(isBusy ? "someone else keeps changing it" : undefined)
+  })
+
   it("a diff does not take what someone writes meanwhile for its own change", async () => {
     const w = await open()
     await w.sync([a])

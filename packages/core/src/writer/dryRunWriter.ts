@@ -52,7 +52,7 @@ export function dryRunWriter(dryRun: DryRun, path: string): Writer {
       before = seen,
     }: Prediction = predecessor
       ? { action: "created", object: estimated(withoutOwners(predecessor), body, fieldManager) }
-      : yield* predict(dryRun, request)
+      : yield* predict(dryRun, request, 1)
     if (action === "unchanged") return { action, object }
 
     const fields = visibleChanges(action === "created" ? predecessor : before, object)
@@ -111,10 +111,17 @@ function estimate({ seen, body }: ApplyRequest, manager: string, unchecked: stri
   return { action, object, unchecked }
 }
 
+const MAX_ATTEMPTS = 5
+
+const isSameVersion = (one: KubeObject, other: KubeObject | undefined): boolean =>
+  one.metadata.resourceVersion === other?.metadata.resourceVersion
+
 const predict = Effect.fnUntraced(function* (
-  { cluster, preview, fieldManager, inSet }: DryRun,
+  dryRun: DryRun,
   request: ApplyRequest,
+  attempt: number,
 ): Effect.fn.Return<Prediction, ClusterError> {
+  const { cluster, preview, fieldManager, inSet } = dryRun
   const { target, body, seen, live, force, predecessors } = request
   if ((yield* cluster.resolve(target.ref))._tag !== "Served") {
     return estimate(request, fieldManager, "its version is not served until the CRD is applied")
@@ -141,10 +148,17 @@ const predict = Effect.fnUntraced(function* (
   const { object } = result.success
   if (!seen) return { action: "created", object }
   // What someone else has written since our read is no change that the run would make.
-  const { resourceVersion } = object.metadata
-  const latest =
-    resourceVersion === seen.metadata.resourceVersion ? seen : yield* cluster.get(target.ref)
-  const before = latest && latest.metadata.resourceVersion === resourceVersion ? latest : seen
+  const latest = isSameVersion(seen, object) ? seen : yield* cluster.get(target.ref)
+  const before = isSameVersion(seen, latest) ? seen : latest
+  if (!before || (before !== seen && !isSameVersion(before, object))) {
+    // The version that the dry run started from is gone, so nothing can be compared with its result.
+    const next = { ...request, seen: latest, live: latest && live }
+    const prediction =
+      attempt < MAX_ATTEMPTS
+        ? yield* predict(dryRun, next, attempt + 1)
+        : estimate(next, fieldManager, "someone else keeps changing it")
+    return { before: latest, ...prediction }
+  }
   const keepsOwnership =
     predecessors.length === 0 &&
     jsonEquals(appliedFields(before, fieldManager), appliedFields(object, fieldManager))
