@@ -170,7 +170,7 @@ export const MUTATIONS: ReadonlyArray<Mutation> = [
   {
     name: "deletions are decided from the cache, with no precondition to fail",
     file: "writer/gate/planDeletes.ts",
-    find: "const live = read.success",
+    find: "const live = yield* readCandidates(view, targets, request, decide)",
     replace: `const reader = { ...view.reader, fresh: view.reader.recent }
       const cached = yield* readCandidates({ ...view, reader }, targets, request, decide)
       const live = new Map([...cached].map(([identity, it]) =>

@@ -14,7 +14,7 @@ import {
   valueIn,
 } from "./support/kinds.ts"
 import { essenceOf, nameOf } from "./support/objects.ts"
-import { inNewProcess, withProcess } from "./support/process.ts"
+import { at, inNewProcess, moments, through, withProcess } from "./support/process.ts"
 import { pick, property, record } from "./support/property.ts"
 import { taskOf } from "./support/tasks.ts"
 
@@ -161,6 +161,36 @@ describe("the table of unknown kinds", () => {
           if (action === "deleted" && cells.some((it) => it.outcome === "skipped"))
             reach("a sibling of a skipped object")
         }
+      }
+    },
+  )
+
+  property(
+    "a kind or a version that goes in the middle of a pass fails only a Delete that needs it",
+    { cases: 100, reaches: GOING },
+    record({
+      set: pick(undefined, "ours"),
+      task: record({ does: pick(...GOING), objects: namedObjects }),
+      served: servedKinds,
+      moment: moments.map((it) => ({ ...it, index: it.index % 6 })),
+    }),
+    async ({ task, served, moment, ...input }, reach) => {
+      const set = SWEEPING.includes(task.does) ? "ours" : input.set
+      const fake = await clusterWithHistory([task], set)
+      const change = Effect.sync(() => (reach(task.does), serve(fake, served)))
+      const pass = through(at(moment, change))(Plan.reconcile(planOf([task]), { set }))
+      const { changes, errors, status } = await inNewProcess(fake, pass)
+      const isNeeded = ({ _tag, subject }) =>
+        task.does === "delete" && _tag === "UnknownKind" && served[subject.kind].length === 0
+      expect(errors.filter(({ error }) => !isNeeded(error))).toEqual([])
+      if (errors.length > 0) return
+      expect(status.tasks[0].state).toBe("Done")
+      for (const object of task.objects) {
+        expect(valueIn(fake, object, "task0")).toBeUndefined()
+        if (object.wasApplied && served[object.kind]?.length !== 0)
+          expect(changes.filter(({ kind }) => kind === object.kind)).toMatchObject([
+            { action: "deleted" },
+          ])
       }
     },
   )

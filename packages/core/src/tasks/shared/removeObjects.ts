@@ -4,7 +4,7 @@ import { type DeleteRequest, SUPERSEDED } from "../../model/decisions/delete.ts"
 import { inDeleteOrder } from "../../model/decisions/deleteOrder.ts"
 import type { KubeplanError } from "../../model/errors/classify.ts"
 import { inStages, stageOf } from "../../model/object/order.ts"
-import { describeRef, type ObjectRef } from "../../model/object/ref.ts"
+import { describeRef, kindKey, type ObjectRef } from "../../model/object/ref.ts"
 import { type Awaited, outcomeOf } from "../../model/task/awaiting.ts"
 import { done, type Outcome } from "../../model/task/Outcome.ts"
 import { waitsFor } from "../../model/task/Settings.ts"
@@ -76,8 +76,22 @@ export const removeObjects = Effect.fnUntraced(
     const awaited = yield* deleteOwnRights(removal, ownRights, { endsSet })
     return waits ? outcomeOf(awaited) : done
   },
-  (effect, scope) => namingOwners(effect, scope),
+  (effect, scope) => namingOwners(againIfKindGoes(effect), scope),
 )
+
+/**
+ * A kind or a version can go at any step, as when its CRD is being deleted. The pass then starts
+ * over, once for each, so that the gate decides from discovery what that means.
+ */
+function againIfKindGoes(
+  pass: Effect.Effect<Outcome, KubeplanError>,
+  gone: ReadonlyArray<string> = [],
+): Effect.Effect<Outcome, KubeplanError> {
+  return Effect.catchTag(pass, "UnknownKind", (error) => {
+    const kind = kindKey(error.subject)
+    return gone.includes(kind) ? Effect.fail(error) : againIfKindGoes(pass, [...gone, kind])
+  })
+}
 
 /**
  * Reads the values again after the pending-delete mark is written. If one changes later still, the

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as Result from "effect/Result"
 import { anyServed, locate, resolveKinds, unknownKind } from "../../live/kinds.ts"
 import type { LiveObjects } from "../../live/read.ts"
 import {
@@ -41,17 +40,8 @@ export const planDeletes = Effect.fnUntraced(function* (
   const planned = new Map<string, PlannedDelete>()
   const decide = (target: Target, decision: PlannedDelete["decision"]): void =>
     void planned.set(target.identity, { ...target, decision })
-  const locateAll = locateCandidates(view, candidates, request, decide)
-  let targets = yield* locateAll
-  let read = yield* Effect.result(readCandidates(view, targets, request, decide))
-  // A CRD that is being deleted can go between the two steps. Only discovery may say that it has.
-  while (Result.isFailure(read)) {
-    const left = read.failure._tag === "UnknownKind" ? yield* locateAll : targets
-    if (left.length >= targets.length) return yield* read.failure
-    targets = left
-    read = yield* Effect.result(readCandidates(view, targets, request, decide))
-  }
-  const live = read.success
+  const targets = yield* locateCandidates(view, candidates, request, decide)
+  const live = yield* readCandidates(view, targets, request, decide)
 
   for (const target of targets.filter(({ identity }) => !planned.has(identity))) {
     const facts = factsOf(view, request, target, live.get(target.identity))
