@@ -46,5 +46,6 @@ for (const suite of suites) {
 }
 console.log("\n| Work | Goal | Measured | Met |\n|---|---|---|---|")
 for (const { work, goal, measured, isMet } of rows) {
-  console.log(`| ${work} | ${goal} | ${measured} | ${isMet ? "yes" : "**no**"} |`)
+  const verdict = isMet === undefined ? "" : isMet ? "yes" : "**no**"
+  console.log(`| ${work} | ${goal} | ${measured} | ${verdict} |`)
 }

@@ -5,7 +5,8 @@ export interface Row {
   readonly work: string
   readonly goal: string
   readonly measured: string
-  readonly isMet: boolean
+  /** It is missing from a row that is only for comparison. */
+  readonly isMet?: boolean
 }
 
 export function percentile(values: ReadonlyArray<number>, percent: number): number {

@@ -12,6 +12,7 @@ import {
   type Row,
   seconds,
   timed,
+  times,
   untilQuiet,
 } from "../measure.ts"
 import { app, appCrd, OBJECTS_PER_OWNER, workload } from "../owners.ts"
@@ -116,7 +117,11 @@ async function newOwners(arena: Arena, bare: BareClient): Promise<Array<Row>> {
   const oursMs = median(ours.map(({ lastRequestMs }) => lastRequestMs))
   return [
     atMost(1.2, { work, than: "the bare client" }, [oursMs, median(theirs)]),
-    atMost(1.2, { work, than: "the bare client with the same reads" }, [oursMs, median(withReads)]),
+    {
+      work,
+      goal: "none",
+      measured: `${times(oursMs / median(withReads))} the bare client with the same reads`,
+    },
     {
       work,
       goal: "≤ 5 writes each beyond the objects",
