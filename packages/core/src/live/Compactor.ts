@@ -1,29 +1,73 @@
 import type { KubeObject } from "../model/object/KubeObject.ts"
 import { PART_OF, SET_ID } from "../model/object/marks.ts"
+import type { Packed } from "../model/object/Packed.ts"
 import { sharingWith } from "../model/object/sharing.ts"
+import { packObject } from "./packObject.ts"
 
-/** Nothing tells it that a set has gone, so it starts anew after this many. */
-const MAX_SETS = 20_000
+/** With more sets than this, each has few passes, and memory counts for more than the time to unpack. */
+export const MAX_PARSED_SETS = 128
+/** In characters. Nothing tells that a model is out of use, so the table starts anew at this size. */
+const MAX_MODELS = 2 * 1024 * 1024
+
+const setIdOf = ({ metadata: { labels } }: KubeObject): string | undefined =>
+  labels?.[PART_OF] ?? labels?.[SET_ID]
 
 /**
  * Makes cached objects share their equal parts. An object has most in common with others of its
- * kind, and has its owner and its marks in common with the other members of its set.
+ * kind, and has its owner and its marks in common with the other members of its set. Once there are
+ * many sets, the objects of further ones are packed as text.
  */
 export class Compactor {
+  readonly #packs: boolean
   readonly #lastOfKind = new Map<string, KubeObject>()
+  /** It has the sets whose objects stay parsed. */
   readonly #lastOfSet = new Map<string, Pick<KubeObject, "metadata">>()
+  readonly #models = new Map<string, string>()
+  #sizeOfModels = 0
+
+  /** `packs` suits a cache that is read set by set, and not one that users may list. */
+  constructor({ packs = false } = {}) {
+    this.#packs = packs
+  }
 
   /** `previous` is the version of the same object that is held so far. */
   compact(object: KubeObject, previous?: KubeObject): KubeObject {
-    const { labels, managedFields } = object.metadata
-    const setId = labels?.[PART_OF] ?? labels?.[SET_ID]
+    const setId = setIdOf(object)
     const sibling = setId === undefined ? undefined : this.#lastOfSet.get(setId)
     // Objects that have a status are unlike those that have just been created.
-    const kind = `${object.kind} ${managedFields?.length}`
+    const kind = `${object.kind} ${object.metadata.managedFields?.length}`
     const compact = sharingWith([previous, this.#lastOfKind.get(kind), sibling], object)
     this.#lastOfKind.set(kind, compact)
-    if (this.#lastOfSet.size >= MAX_SETS) this.#lastOfSet.clear()
-    if (setId !== undefined) this.#lastOfSet.set(setId, { metadata: compact.metadata })
+    if (setId !== undefined && this.#staysParsed(setId))
+      this.#lastOfSet.set(setId, { metadata: compact.metadata })
     return compact
+  }
+
+  /** `undefined` for an object that is to stay parsed. */
+  pack(object: KubeObject): Packed<KubeObject> | undefined {
+    const setId = setIdOf(object)
+    if (!this.#packs || setId === undefined || this.#staysParsed(setId)) return undefined
+    return packObject(object, (text, pieces) => this.#modelFor(`${object.kind} ${pieces}`, text))
+  }
+
+  /** The deletion of a record makes room for another set. */
+  forget({ metadata: { labels } }: KubeObject): void {
+    this.#lastOfSet.delete(labels?.[SET_ID] ?? "")
+  }
+
+  #staysParsed(setId: string): boolean {
+    return this.#lastOfSet.size < MAX_PARSED_SETS || this.#lastOfSet.has(setId)
+  }
+
+  #modelFor(shape: string, text: string): string {
+    const known = this.#models.get(shape)
+    if (known !== undefined) return known
+    if (this.#sizeOfModels > MAX_MODELS) {
+      this.#models.clear()
+      this.#sizeOfModels = 0
+    }
+    this.#sizeOfModels += text.length
+    this.#models.set(shape, text)
+    return text
   }
 }

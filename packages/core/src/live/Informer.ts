@@ -109,17 +109,17 @@ export class Informer {
       return [{ before: this.store.get(identityOf(refOf(object))), after: object, isListed: false }]
     }
     if (event.type !== "Synced") return []
-    const held = new Map(this.store.entries())
-    const changes: Array<ObjectChange> = []
-    for (const after of event.objects) {
-      const identity = identityOf(refOf(after))
-      const before = held.get(identity)
-      held.delete(identity)
-      if (before?.metadata.resourceVersion !== after.metadata.resourceVersion)
-        changes.push({ before, after, isListed: true })
+    const changes = new Map<string, ObjectChange>()
+    for (const after of event.objects)
+      changes.set(identityOf(refOf(after)), { before: undefined, after, isListed: true })
+    // Only what has changed is kept, since the store may have to unpack each object.
+    for (const [identity, before] of this.store.entries()) {
+      const after = changes.get(identity)?.after
+      if (after && after.metadata.resourceVersion === before.metadata.resourceVersion)
+        changes.delete(identity)
+      else changes.set(identity, { before, after, isListed: true })
     }
-    for (const before of held.values()) changes.push({ before, after: undefined, isListed: true })
-    return changes
+    return [...changes.values()]
   }
 
   #publish(event: InformerEvent): void {
@@ -143,7 +143,7 @@ const informersByCluster = new WeakMap<ClusterService, Informers>()
 function informersOf(cluster: ClusterService): Informers {
   const known = informersByCluster.get(cluster)
   if (known) return known
-  const compactor = new Compactor()
+  const compactor = new Compactor({ packs: true })
   const lookup = Effect.fnUntraced(function* (query: InformerQuery) {
     const informer = new Informer(compactor)
     // Whoever asks after the watch has ended starts a new one.

@@ -1,5 +1,8 @@
+import fc from "fast-check"
 import { expect, it } from "vitest"
+import { PART_OF } from "../model/object/marks.ts"
 import { isLaterVersion } from "../model/object/versions.ts"
+import { Compactor, MAX_PARSED_SETS } from "./Compactor.ts"
 import { ObjectStore } from "./ObjectStore.ts"
 
 const IDENTITY = "ConfigMap//a"
@@ -38,4 +41,40 @@ it("takes in our own writes again after a list at a lower version", () => {
   store.take({ type: "Synced", objects: [at("5")] })
   store.offer(IDENTITY, at("6"))
   expect(versionIn(store)).toBe("6")
+})
+
+it("answers the same whether it packs its objects or not", () => {
+  const inSet = (set, metadata) => ({
+    ...at("1"),
+    metadata: { ...metadata, labels: { [PART_OF]: set } },
+  })
+  const objects = fc
+    .record({
+      name: fc.constantFrom("a", "b"),
+      uid: fc.constantFrom("1", "2"),
+      resourceVersion: fc.constantFrom("8", "9", "10", "11"),
+    })
+    .chain((metadata) => fc.constantFrom(inSet("0", metadata), inSet("late", metadata)))
+  const verbs = fc.constantFrom("Modified", "Deleted", "Synced", "offer", "evict")
+  let unpacked = 0
+  fc.assert(
+    fc.property(fc.array(fc.tuple(verbs, objects), { minLength: 1 }), (steps) => {
+      const compactor = new Compactor({ packs: true })
+      for (let set = 0; set < MAX_PARSED_SETS; set++) compactor.compact(inSet(`${set}`, {}))
+      const [packing, plain] = [new ObjectStore(compactor), new ObjectStore()]
+      for (const [type, object] of steps) {
+        const identity = `ConfigMap//${object.metadata.name}`
+        for (const store of [packing, plain]) {
+          if (type === "offer") store.offer(identity, object)
+          else if (type === "evict") store.evict(identity, object.metadata.uid)
+          else store.take(type === "Synced" ? { type, objects: [object] } : { type, object })
+        }
+        expect(packing.get(identity)).toEqual(plain.get(identity))
+        expect([...packing.entries()]).toEqual([...plain.entries()])
+        if (packing.get(identity) !== packing.get(identity)) unpacked++
+      }
+    }),
+    { seed: 1, numRuns: 500 },
+  )
+  expect(unpacked).toBeGreaterThan(0)
 })

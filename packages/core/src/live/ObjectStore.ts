@@ -1,5 +1,6 @@
 import type { WatchEvent } from "../cluster/Cluster.ts"
 import type { KubeObject } from "../model/object/KubeObject.ts"
+import { Packed } from "../model/object/Packed.ts"
 import { identityOf, refOf } from "../model/object/ref.ts"
 import { isLaterVersion } from "../model/object/versions.ts"
 import { Compactor } from "./Compactor.ts"
@@ -7,9 +8,13 @@ import { Compactor } from "./Compactor.ts"
 const versionOf = (object: KubeObject | undefined): string | undefined =>
   object?.metadata.resourceVersion
 
+type Held = KubeObject | Packed<KubeObject>
+
+const unpacked = (held: Held): KubeObject => (held instanceof Packed ? held.unpack() : held)
+
 /** The objects of a watch, together with our own writes that the watch has not delivered yet. */
 export class ObjectStore {
-  readonly #objects = new Map<string, KubeObject>()
+  readonly #objects = new Map<string, Held>()
   /** By identity, the UIDs of held objects that we have deleted, until the watch says so too. */
   readonly #evicted = new Map<string, string | undefined>()
   #newestVersion: string | undefined = "0"
@@ -20,17 +25,19 @@ export class ObjectStore {
   }
 
   /** For each item of a list as it arrives. A whole list as parsed would take several times the memory. */
-  readonly compact = (object: KubeObject): KubeObject =>
-    this.#compactor.compact(object, this.#objects.get(identityOf(refOf(object))))
+  readonly compact = (object: KubeObject): KubeObject => {
+    const previous = this.#objects.get(identityOf(refOf(object)))
+    return this.#compactor.compact(object, previous instanceof Packed ? undefined : previous)
+  }
 
   get(identity: string): KubeObject | undefined {
-    const held = this.#objects.get(identity)
+    const held = this.#held(identity)
     return held?.metadata.uid === this.#evicted.get(identity) ? undefined : held
   }
 
   /** By identity, with those that we have deleted and the watch has not yet reported. */
-  entries(): Iterable<readonly [string, KubeObject]> {
-    return this.#objects
+  *entries(): Iterable<readonly [string, KubeObject]> {
+    for (const [identity, held] of this.#objects) yield [identity, unpacked(held)]
   }
 
   /** Takes in our own delete early. */
@@ -40,36 +47,49 @@ export class ObjectStore {
 
   /** Takes in our own write early. One that the watch has passed may already be deleted again. */
   offer(identity: string, object: KubeObject): void {
-    if (
-      isLaterVersion(versionOf(object), this.#newestVersion) &&
-      !this.#holdsNewer(identity, object)
-    )
-      this.#objects.set(identity, this.compact(object))
+    if (isLaterVersion(versionOf(object), this.#newestVersion)) this.#put(identity, object)
   }
 
   take(event: WatchEvent): void {
-    if (event.type === "Deleted") return this.#store(event.object, true)
-    if ("object" in event) return this.#store(this.compact(event.object), false)
+    if ("object" in event) {
+      const { type, object } = event
+      const identity = this.#note(object)
+      return type === "Deleted" ? this.#remove(identity, object) : this.#put(identity, object)
+    }
     if (event.type !== "Synced") return
     this.#objects.clear()
     this.#evicted.clear()
     // After a restore of etcd, the list is older than what was held.
     this.#newestVersion = "0"
-    for (const object of event.objects) this.#store(object, false)
+    for (const object of event.objects)
+      this.#objects.set(this.#note(object), this.#compactor.pack(object) ?? object)
   }
 
-  #store(object: KubeObject, isDeleted: boolean): void {
-    const identity = identityOf(refOf(object))
+  /** Notes how far the watch has come, and gives the object's identity. */
+  #note(object: KubeObject): string {
     if (isLaterVersion(versionOf(object), this.#newestVersion))
       this.#newestVersion = versionOf(object)
-    if (isDeleted && this.#evicted.get(identity) === object.metadata.uid)
-      this.#evicted.delete(identity)
+    return identityOf(refOf(object))
+  }
+
+  #put(identity: string, object: KubeObject): void {
+    if (!this.#holdsNewer(identity, object))
+      this.#objects.set(identity, this.#compactor.pack(object) ?? this.compact(object))
+  }
+
+  #remove(identity: string, object: KubeObject): void {
+    if (this.#evicted.get(identity) === object.metadata.uid) this.#evicted.delete(identity)
     if (this.#holdsNewer(identity, object)) return
-    if (isDeleted) this.#objects.delete(identity)
-    else this.#objects.set(identity, object)
+    this.#objects.delete(identity)
+    this.#compactor.forget(object)
+  }
+
+  #held(identity: string): KubeObject | undefined {
+    const held = this.#objects.get(identity)
+    return held && unpacked(held)
   }
 
   #holdsNewer(identity: string, object: KubeObject): boolean {
-    return isLaterVersion(versionOf(this.#objects.get(identity)), versionOf(object))
+    return isLaterVersion(versionOf(this.#held(identity)), versionOf(object))
   }
 }

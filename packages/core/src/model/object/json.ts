@@ -79,6 +79,7 @@ export function canonicalJson(value: unknown): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "null"
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`
   const keys = Object.keys(value)
+  // Most maps in `managedFields` have no key or one, and are worth a short cut.
   if (keys.length === 0) return "{}"
   let text = ""
   for (const key of keys.length > 1 ? keys.sort() : keys) {

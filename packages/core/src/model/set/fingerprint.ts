@@ -26,11 +26,8 @@ const FORMAT_1_LENGTH = 12
 
 export const fingerprintNeedsBody = (kind: KindRef): boolean => BODY_LISTS.has(groupKindOf(kind))
 
-/** By field manager. The watch cache hands out the same object until it changes. */
+/** By field manager. The watch cache hands out the same object until it changes, unless it packs it. */
 const fingerprints = new Map<string, WeakMap<KubeObject, string>>()
-/** It starts anew after this many, or a controller would hold one for each cached object. */
-const MAX_REMEMBERED = 16_384
-let remembered = 0
 
 /**
  * Changes whenever an apply might change the object. Whoever edits one of our fields takes it out
@@ -49,7 +46,6 @@ export function liveFingerprint(live: KubeObject, fieldManager: string): string 
   const parts = [...commonParts(live, fields), lastWrite(live), ourValues]
   const fingerprint = digest(canonicalJson(parts)).slice(0, LENGTH)
   fingerprints.set(fieldManager, known.set(live, fingerprint))
-  if (++remembered % MAX_REMEMBERED === 0) fingerprints.clear()
   return fingerprint
 }
 
