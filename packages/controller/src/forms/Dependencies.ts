@@ -168,13 +168,15 @@ export class Dependencies implements Subscriber {
   /** Their label wakes the owner anyway, and thousands of new owners may wait for their next pass. */
   #dropInterestsInMembers({ members }: Reads): void {
     const record = identityOf(this.set.record)
-    this.#interests = this.#interests.filter((interest) => {
+    const isLabelled = (identity: string): boolean => identity === record || members.has(identity)
+    const others: Array<Interest> = []
+    for (const interest of this.#interests) {
       const { subject } = interest
-      const identity = subject._tag === "Object" ? identityOf(subject.ref) : undefined
-      if (identity === undefined || (identity !== record && !members.has(identity))) return true
-      this.#watches.interests.delete(interest)
-      return false
-    })
+      if (subject._tag === "Object" && isLabelled(identityOf(subject.ref)))
+        this.#watches.interests.delete(interest)
+      else others.push(interest)
+    }
+    this.#interests = others
   }
 
   #isMember(ref: ObjectRef, reads: Reads): boolean {
