@@ -254,6 +254,26 @@ describe("watches", () => {
     ])
   })
 
+  it.each([
+    ["8 seconds", "1 minute"],
+    ["20 minutes", "6 minutes"],
+  ])("that were refused for %s are back within %s", async (refusal, within) => {
+    const plan = () => planOf(Task.apply("widget", [widget], { wait: false }))
+    const { cluster, start, ready, names } = scene({ plan }, { ...shop, crds: [widgetCrd] })
+    await start()
+    await ready()
+    await cluster.advance("5 seconds")
+    cluster.fail({ verb: ["list", "watch"], kind: "Widget", as: 403, for: refusal })
+    cluster.fail({ verb: "watch", kind: "Widget", as: "watch-closed", times: 1 })
+    await cluster.advance(refusal)
+    await cluster.advance(within)
+    for (let round = 0; round < 2; round++) {
+      cluster.delete(widget)
+      await cluster.advance("1 second")
+      expect(names("Widget")).toEqual(["shop"])
+    }
+  })
+
   it("that have gone silent cannot make a resync write what is out of date", async () => {
     let suffix = ""
     const plan = () =>

@@ -116,7 +116,6 @@ export class Watches {
   #observe(informer: Informer, query: InformerQuery): void {
     if (this.#informers.has(informer) || informer.failure) return
     this.#informers.set(informer, query)
-    let hasSynced = false
     const wakeReaders = (): void => {
       for (const subscriber of this.interests.inCollection(query))
         subscriber.wake({ isListed: true })
@@ -129,17 +128,15 @@ export class Watches {
     informer.observe({
       onChange: (change) => this.#onChange(change),
       onState: (state) => {
-        hasSynced ||= state === "Synced"
         if (state === "Synced") wakeReaders()
         if (state !== "Ended") return
         this.#informers.delete(informer)
         // A refusal for all namespaces is followed by a try in one.
         if (query.namespace) this.#warnIfRefused(informer)
-        if (hasSynced) wakeAll()
+        if (informer.hasSynced) wakeAll()
       },
     })
-    hasSynced = informer.isLive
-    if (hasSynced) wakeAll()
+    if (informer.isLive) wakeAll()
   }
 
   #onChange({ before, after, isListed }: ObjectChange): void {

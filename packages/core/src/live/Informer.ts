@@ -41,6 +41,8 @@ export class Informer {
   readonly store: ObjectStore
   /** False while the watch is disconnected. The store may then be out of date. */
   isLive = false
+  /** Whether a list has ever succeeded. */
+  hasSynced = false
   /** Why the watch ended, once it has. */
   failure: ClusterError | undefined
   /** By the name of the object that they listen for. */
@@ -128,6 +130,7 @@ export class Informer {
       return
     }
     this.isLive = event.type === "Synced" || event.type === "Resumed"
+    this.hasSynced ||= this.isLive
     for (const listeners of this.#listeners.values())
       for (const listener of listeners) listener(event)
     for (const { onState } of this.#observers) onState(event.type)

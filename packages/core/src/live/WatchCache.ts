@@ -11,7 +11,9 @@ import { type Informer, type InformerQuery, sharedInformer } from "./Informer.ts
 import { SourceCache } from "./SourceCache.ts"
 
 /** How long a kind that could not be watched is read directly, before watching is tried again. */
-const RETRY_WATCH_MS = 300_000
+const MAX_RETRY_MS = 300_000
+/** A refusal of a watch that has worked is often brief, as when a role is replaced. */
+const FIRST_RETRY_MS = 10_000
 
 const REFUSALS = new Set<string | undefined>(["Forbidden", "Rejected"])
 
@@ -38,6 +40,19 @@ interface Held {
   readonly informer: Informer
   readonly scope: Scope.Closeable
   readonly startedAt: number
+  /** How long after its start a refusal of this watch is believed. */
+  readonly retryMs: number
+}
+
+const retryMsAfter = (last: Held | undefined): number =>
+  last?.informer.hasSynced
+    ? FIRST_RETRY_MS
+    : Math.min(2 * (last?.retryMs ?? MAX_RETRY_MS), MAX_RETRY_MS)
+
+function isUsable({ informer, startedAt, retryMs }: Held, now: number): boolean {
+  if (!informer.failure) return true
+  const waitMs = informer.hasSynced ? FIRST_RETRY_MS : retryMs
+  return REFUSALS.has(informer.failure._tag) && now - startedAt < waitMs
 }
 
 /** One watch per kind for all sets, or per kind and namespace where rights reach no further. */
@@ -96,19 +111,18 @@ export class WatchCache {
     const start = Effect.gen({ self: this }, function* () {
       const now = yield* Clock.currentTimeMillis
       const known = this.#held.get(keyOf(query))
-      const isRefused = REFUSALS.has(known?.informer.failure?._tag)
-      if (
-        known &&
-        (!known.informer.failure || (isRefused && now - known.startedAt < RETRY_WATCH_MS))
-      ) {
-        return known.informer
-      }
+      if (known && isUsable(known, now)) return known.informer
       const scope = yield* Scope.fork(this.#scope)
       const informer = yield* Scope.provide(sharedInformer(this.cluster, query), scope)
       this.#options.onInformer?.(informer, query)
       // A parallel task may have got here first, so the entry is looked up again.
       const replaced = this.#held.get(keyOf(query))
-      this.#held.set(keyOf(query), { informer, scope, startedAt: now })
+      this.#held.set(keyOf(query), {
+        informer,
+        scope,
+        startedAt: now,
+        retryMs: retryMsAfter(known),
+      })
       if (replaced) yield* Scope.close(replaced.scope, Exit.void)
       return informer
     })
