@@ -1,24 +1,36 @@
 import type { Arena } from "../Arena.ts"
-import { atMost, type Row, untilQuiet } from "../measure.ts"
+import { atMost, median, type Row, untilQuiet } from "../measure.ts"
 import type { Shape, TasksResult } from "../workers/tasks.ts"
 
 const COUNT = 2000
 
+const STATIC = ["serial", "parallel", "toggle"] as const
+
 export async function tasks(arena: Arena): Promise<Array<Row>> {
-  const run = async (shape: Shape, count = COUNT): Promise<TasksResult> => {
+  const run = async (shape: Shape, count = COUNT, round = 0): Promise<TasksResult> => {
     await untilQuiet()
-    return arena.runWorker("tasks", { shape, count })
+    return arena.runWorker("tasks", { shape, count, round })
   }
+  const runs: Array<TasksResult & { readonly shape: Shape }> = []
+  for (let round = 0; round < arena.rounds; round++) {
+    for (const shape of ["one", ...STATIC] as const)
+      runs.push({ shape, ...(await run(shape, COUNT, round)) })
+  }
+  const figures = (shape: Shape, figure: (result: TasksResult) => number): Array<number> =>
+    runs.filter((it) => it.shape === shape).map(figure)
+  const cpuMs = (shape: Shape): number => median(figures(shape, ({ first }) => first.cpuMs))
+
   const rows: Array<Row> = []
-  const one = await run("one")
-  for (const shape of ["serial", "parallel", "toggle"] as const) {
-    const { first, unchanged, peakMegabytes } = await run(shape)
+  for (const shape of STATIC) {
+    const megabytes = Math.max(...figures(shape, ({ peakMegabytes }) => peakMegabytes))
+    const writes = Math.max(...figures(shape, ({ first }) => first.recordWrites))
+    const requests = Math.max(...figures(shape, ({ unchanged }) => unchanged.requests))
     const work = `2,000 ${shape} tasks`
-    rows.push(atMost(2, { work, than: "the CPU of one task" }, [first.cpuMs, one.first.cpuMs]), {
+    rows.push(atMost(2, { work, than: "the CPU of one task" }, [cpuMs(shape), cpuMs("one")]), {
       work,
       goal: "< 200 MB; ≤ 10 record writes; ≤ 30 requests when unchanged",
-      measured: `${peakMegabytes} MB; ${first.recordWrites} writes; ${unchanged.requests} requests`,
-      isMet: peakMegabytes < 200 && first.recordWrites <= 10 && unchanged.requests <= 30,
+      measured: `${megabytes} MB; ${writes} writes; ${requests} requests`,
+      isMet: megabytes < 200 && writes <= 10 && requests <= 30,
     })
   }
   for (const shape of ["custom", "values"] as const) {

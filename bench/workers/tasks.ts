@@ -28,8 +28,8 @@ const SHAPES = {
 } satisfies Record<string, (objects: ReadonlyArray<KubeObject>) => unknown>
 export type Shape = keyof typeof SHAPES
 
-const { server, shape, count } = input<{ shape: Shape; count: number }>()
-const namespace = `tasks-${shape}-${count}`
+const { server, shape, count, round } = input<{ shape: Shape; count: number; round: number }>()
+const namespace = `tasks-${shape}-${count}-${round}`
 const engine = openEngine(server)
 await engine.call(Cluster.use((cluster) => cluster.apply(namespaceOf(namespace))))
 
