@@ -1,6 +1,6 @@
 import fc from "fast-check"
 import { expect, it } from "vitest"
-import { PART_OF } from "../model/object/marks.ts"
+import { PART_OF, SET_ID } from "../model/object/marks.ts"
 import { isLaterVersion } from "../model/object/versions.ts"
 import { Compactor, MAX_PARSED_SETS } from "./Compactor.ts"
 import { ObjectStore } from "./ObjectStore.ts"
@@ -43,11 +43,33 @@ it("takes in our own writes again after a list at a lower version", () => {
   expect(versionIn(store)).toBe("6")
 })
 
+const inSet = (set, metadata) => ({
+  ...at("1"),
+  metadata: { ...metadata, labels: { [PART_OF]: set } },
+})
+
+function crowded() {
+  const compactor = new Compactor({ packs: true })
+  for (let set = 0; set < MAX_PARSED_SETS; set++) compactor.compact(inSet(`${set}`, {}))
+  return compactor
+}
+
+it.each([
+  ["small", 1000, false],
+  ["large", 20_000, true],
+])("unpacks the member of a late set for good only if that is large: %s", (_, size, isKept) => {
+  const compactor = crowded()
+  const [members, records] = [new ObjectStore(compactor), new ObjectStore(compactor)]
+  const member = inSet("late", { name: "a", uid: "1" })
+  const metadata = { name: "record", labels: { [SET_ID]: "late" } }
+  const record = { apiVersion: "v1", kind: "Secret", metadata, data: { record: "A".repeat(size) } }
+  members.take({ type: "Added", object: member })
+  records.take({ type: "Added", object: record })
+  expect(members.get(IDENTITY)).toEqual(member)
+  expect(members.get(IDENTITY) === members.get(IDENTITY)).toBe(isKept)
+})
+
 it("answers the same whether it packs its objects or not", () => {
-  const inSet = (set, metadata) => ({
-    ...at("1"),
-    metadata: { ...metadata, labels: { [PART_OF]: set } },
-  })
   const objects = fc
     .record({
       name: fc.constantFrom("a", "b"),
@@ -59,9 +81,7 @@ it("answers the same whether it packs its objects or not", () => {
   let unpacked = 0
   fc.assert(
     fc.property(fc.array(fc.tuple(verbs, objects), { minLength: 1 }), (steps) => {
-      const compactor = new Compactor({ packs: true })
-      for (let set = 0; set < MAX_PARSED_SETS; set++) compactor.compact(inSet(`${set}`, {}))
-      const [packing, plain] = [new ObjectStore(compactor), new ObjectStore()]
+      const [packing, plain] = [new ObjectStore(crowded()), new ObjectStore()]
       for (const [type, object] of steps) {
         const identity = `ConfigMap//${object.metadata.name}`
         for (const store of [packing, plain]) {

@@ -8,13 +8,9 @@ import { Compactor } from "./Compactor.ts"
 const versionOf = (object: KubeObject | undefined): string | undefined =>
   object?.metadata.resourceVersion
 
-type Held = KubeObject | Packed<KubeObject>
-
-const unpacked = (held: Held): KubeObject => (held instanceof Packed ? held.unpack() : held)
-
 /** The objects of a watch, together with our own writes that the watch has not delivered yet. */
 export class ObjectStore {
-  readonly #objects = new Map<string, Held>()
+  readonly #objects = new Map<string, KubeObject | Packed<KubeObject>>()
   /** By identity, the UIDs of held objects that we have deleted, until the watch says so too. */
   readonly #evicted = new Map<string, string | undefined>()
   #newestVersion: string | undefined = "0"
@@ -37,7 +33,8 @@ export class ObjectStore {
 
   /** By identity, with those that we have deleted and the watch has not yet reported. */
   *entries(): Iterable<readonly [string, KubeObject]> {
-    for (const [identity, held] of this.#objects) yield [identity, unpacked(held)]
+    for (const [identity, held] of this.#objects)
+      yield [identity, held instanceof Packed ? held.unpack() : held]
   }
 
   /** Takes in our own delete early. */
@@ -86,7 +83,13 @@ export class ObjectStore {
 
   #held(identity: string): KubeObject | undefined {
     const held = this.#objects.get(identity)
-    return held && unpacked(held)
+    if (!(held instanceof Packed)) return held
+    const object = held.unpack()
+    if (!this.#compactor.keepsParsed(object)) return object
+    // It came before the record that showed its set to be large.
+    const compact = this.#compactor.compact(object)
+    this.#objects.set(identity, compact)
+    return compact
   }
 
   #holdsNewer(identity: string, object: KubeObject): boolean {
